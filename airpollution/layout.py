@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
 from airpollution.errors import JobError
+from airpollution.evidence import Header
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -126,35 +127,6 @@ class Reject:
 Step = Derive | Filter | Reject
 
 
-@dataclass(frozen=True)
-class Header:
-    """The top of a file, as `Layout.adapt` sees it.
-
-    Attributes:
-        file: The file's name, for messages.
-        names: Every heading as written; empty strings for a file with no header.
-        found: The position of each declared column that the file has.
-        preamble: The lines above the header.
-        units: The cells of a units row below the header, or empty strings.
-        sample: The first data rows, as text.
-    """
-
-    file: str
-    names: Sequence[str]
-    found: Mapping[str, int]
-    preamble: Sequence[str]
-    units: Sequence[str]
-    sample: Sequence[Sequence[str]]
-
-    def heading(self, column: str) -> str:
-        """How the file spells a declared column."""
-        return self.names[self.found[column]]
-
-    def cells(self, position: int) -> list[str]:
-        """The sample's cells in one column."""
-        return [row[position] for row in self.sample]
-
-
 @dataclass(frozen=True, init=False)
 class Layout:
     """The columns and rules of one kind of file.
@@ -171,9 +143,8 @@ class Layout:
         file_column: The name of an added categorical column that holds each row's file.
         adapt: For what spellings cannot say, such as a column for each year or a unit in a
             heading. Given the matched header, it returns the layout to read the file with, or
-            None if the file is of another kind, or raises `InputError`.
-        general: Set on what `adapt` returns, if the answer owes nothing to a file's name or to its
-            rows but for their form. It is then not asked again for each of many small files.
+            None if the file is of another kind, or raises `InputError`. Small files with the same
+            header share its answer, unless their names or rows would change it.
         facts: What `adapt` concluded, such as the unit. It is stored with each input.
     """
 
@@ -184,7 +155,6 @@ class Layout:
     steps: Sequence[Step] = ()
     file_column: str | None = None
     adapt: Callable[[Layout, Header], Layout | None] | None = None
-    general: bool = False
     facts: Mapping[str, str] = field(default_factory=dict)
 
     def __init__(
@@ -196,7 +166,6 @@ class Layout:
         steps: Sequence[Step] = (),
         file_column: str | None = None,
         adapt: Callable[[Layout, Header], Layout | None] | None = None,
-        general: bool = False,
         facts: Mapping[str, str] | None = None,
     ) -> None:
         if not columns or len({column.name for column in columns}) < len(columns):
@@ -209,7 +178,6 @@ class Layout:
             steps=tuple(steps),
             file_column=file_column,
             adapt=adapt,
-            general=general,
             facts=dict(facts or {}),
         )
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 from airpollution.errors import InputError
+from airpollution.evidence import Cells, Evidence, differ
 from airpollution.layout import Column, Header, Layout, squeezed
 from airpollution.reading.columns import is_missing
 from airpollution.reading.dates import is_date
@@ -79,33 +80,35 @@ def _with_header(
         # A header may have years across, or an unnamed first column, but it is not all values.
         if all(not cell or is_number(cell) or is_date(cell) for cell in row.cells):
             continue
-        is_first = True
+        evidence: dict[int, Evidence] = {}
         for layout in layouts:
             if layout.header is False or not _has_columns(layout, row.cells):
                 continue
-            below, end = rows[index + 1 : index + 1 + SAMPLE_ROWS], row.end
-            units = []
-            if below and _is_units_row(below[0].cells, layout, row.cells):
-                units, end, below = below[0].cells, below[0].end, below[1:]
-            top = Top(sample, separator, row.cells, units, rows[index - 1].end if index else 0, end)
-            candidate = top.candidate(layout, below)
+            first, units = index + 1, []
+            if first < len(rows) and _is_units_row(rows[first].cells, layout, row.cells):
+                first, units = first + 1, rows[first].cells
+            below = [row.cells for row in rows[first : first + SAMPLE_ROWS]]
+            # A layout that declines this file might take the next, so its questions count too.
+            evidence.setdefault(first, Evidence(sample.file, below, None if evidence else []))
+            start, end = rows[index - 1].end if index else 0, rows[first - 1].end
+            top = Top(sample, separator, row.cells, units, start, end)
+            candidate = top.candidate(layout, evidence[first])
             if candidate and not _is_data(candidate.shape, row.cells):
-                candidate.shape.is_general &= is_first
                 yield candidate
                 break
-            is_first = False  # the layout that declined this file might take the next
 
 
 def _without_header(
     sample: Sample, separator: str, rows: list[Row], layouts: Sequence[Layout]
 ) -> Iterator[Candidate]:
+    evidence = Evidence(sample.file, [row.cells for row in rows[:SAMPLE_ROWS]])
     for layout in (layout.by_position() for layout in layouts if not layout.header):
         typed = [column for column in layout.columns if _is_typed(column)]
         width = layout.width or 1 + max(column.at or 0 for column in layout.columns)
         if not typed and layout.header is None:
             continue  # anything would fit
         top = Top(sample, separator, [""] * width, [], 0, 0)
-        candidate = top.candidate(layout, rows[:SAMPLE_ROWS])
+        candidate = top.candidate(layout, evidence)
         if candidate and any(candidate.fits):
             # A header that we do not know may mean that the columns are not what they seem.
             above = rows[: candidate.fits.index(True)]
@@ -124,42 +127,43 @@ class Top:
     start: int
     end: int
 
-    def candidate(self, layout: Layout, rows: list[Row]) -> Candidate | None:
-        width = self._width(rows)
+    def candidate(self, layout: Layout, evidence: Evidence) -> Candidate | None:
+        width = self._width(evidence.rows)
         header = Header(
-            file=self.sample.file,
             names=_padded(self.names, width),
             found={},
             preamble=[line.strip() for line in self.sample.lines[: self.start]],
             units=_padded(self.units, width),
-            sample=[row.cells for row in rows if len(row.cells) == width],
+            evidence=evidence,
         )
         header, refusal = _located(layout, header), None
-        is_general = not layout.adapt
         try:
             if layout.adapt:
                 if (adapted := layout.adapt(layout, header)) is None:
                     return None
                 layout, header = adapted, _located(adapted, header)
-                is_general = layout.general
             _check_columns(layout, header)
         except InputError as error:
             refusal = error
-        prefix = self.sample.head[: self.sample.offsets[self.end]]
+        prefix = self.sample.prefix(self.end)
         is_quoted = any('"' in line for line in self.sample.lines)
         is_padded = is_quoted and self.sample.is_padded(self.separator)
-        is_general &= all(len(column.positions(header.names)) < 2 for column in layout.columns)
-        shape = Shape(layout, header, self.separator, prefix, is_quoted, is_padded, is_general)
-        shape.is_general &= shape.closing_total is not None and not any(self.units)
-        fits = [_fits(shape, row.cells) for row in rows[:JUDGED_ROWS]]
+        answers = None if evidence.answers is None else tuple(evidence.answers)
+        shape = Shape(layout, header, self.separator, prefix, is_quoted, is_padded, answers)
+        fits = [_fits(shape, row) for row in evidence.rows[:JUDGED_ROWS]]
         return Candidate(shape, fits, refusal)
 
-    def _width(self, rows: list[Row]) -> int:
+    def _width(self, rows: Sequence[Cells]) -> int:
         named = [at for at, name in enumerate(self.names) if name]
         least = named[-1] + 1 if named else len(self.names)
         width = usual_width(rows, len(self.names))
-        alike = sum(len(row.cells) == width for row in rows)
+        alike = sum(len(row) == width for row in rows)
         return width if 2 * alike > len(rows) or not rows else usual_width(rows, least)
+
+
+def is_first_row(shape: Shape, cells: Cells) -> bool:
+    """Whether a row just below a header shows that the header was read rightly."""
+    return _fits(shape, cells) and not _holds_units(cells)
 
 
 def _padded(cells: list[str], width: int) -> list[str]:
@@ -183,7 +187,7 @@ def _check_columns(layout: Layout, header: Header) -> None:
         places = column.positions(header.names)
         if not places and not column.optional:
             raise InputError(f"{header.file} has no column {column.name}")
-        if len({tuple(header.cells(at)) for at in places}) > 1:
+        if len(places) > 1 and differ(header, *places):
             both = " and ".join(f"{at + 1} ({header.names[at]})" for at in places)
             raise InputError(
                 f"{header.file}: columns {both} could each be {column.name}; rename or remove "
@@ -205,12 +209,12 @@ def _is_value(column: Column, cell: str) -> bool:
     return is_number(cell)
 
 
-def _typed_cells(shape: Shape, cells: list[str]) -> list[tuple[Column, str]]:
+def _typed_cells(shape: Shape, cells: Cells) -> list[tuple[Column, str]]:
     found = shape.header.found
     return [(c, cells[found[name]]) for name, c in shape.columns.items() if _is_typed(c)]
 
 
-def _fits(shape: Shape, cells: list[str]) -> bool:
+def _fits(shape: Shape, cells: Cells) -> bool:
     if len(cells) != shape.width:
         return False
     present = [(c, cell) for c, cell in _typed_cells(shape, cells) if not is_missing(c, cell)]
@@ -229,7 +233,11 @@ def _is_data(shape: Shape, cells: list[str]) -> bool:
 def _is_units_row(cells: list[str], layout: Layout, names: list[str]) -> bool:
     if len(cells) != len(names) or not (layout.adapt or any(map(_is_typed, layout.columns))):
         return False
-    if any(is_number(cell) or is_date(cell) for cell in cells) or not _has_name(names):
+    return _has_name(names) and _holds_units(cells)
+
+
+def _holds_units(cells: Cells) -> bool:
+    if any(is_number(cell) or is_date(cell) for cell in cells):
         return False
     return any(UNIT.fullmatch(cell) and cell.lower() != "n/a" for cell in cells)
 

@@ -2,50 +2,67 @@
 
 from __future__ import annotations
 
-import pickle
-from collections.abc import Callable
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-import cloudpickle
-
+from airpollution.evidence import Answer, Evidence, Header
 from airpollution.reading.dates import ZEROED
+from airpollution.reading.header import is_first_row
+from airpollution.reading.limits import MAX_RECORD_BYTES
 from airpollution.reading.records import LINE_END
+from airpollution.reading.sample import Sample
 from airpollution.reading.shape import Shape
+
+# Each shape that does not fit a file costs it some time.
+SHAPES_TRIED = 6
 
 
 class Shapes:
-    """The shapes that one task has met."""
+    """The shapes that one task has met, by the form of their files' first line."""
 
     def __init__(self) -> None:
-        self._by_first_line: dict[tuple[bytes, bool], tuple[Shape, int]] = {}
-        self._by_content: dict[bytes, Shape] = {}
+        self._met: dict[tuple[bytes, bool], deque[Shape]] = defaultdict(
+            lambda: deque(maxlen=SHAPES_TRIED)
+        )
 
-    def shared(self, text: bytes, recognise: Callable[[], Shape]) -> Shape:
+    def shared(self, file: str, text: bytes, recognise: Callable[[], Shape]) -> Shape:
         """A shape that reads this file as its own would, and is the same object for like files."""
-        key = (_line_at(text, 0).translate(ZEROED), b' "' in text)
-        if key in self._by_first_line:
-            shape, fields = self._by_first_line[key]
-            if text.startswith(shape.prefix) and _fields(text, shape) == fields:
+        met = self._met[_line_at(text, 0).translate(ZEROED), b' "' in text]
+        for shape in met:
+            if _begins_alike(shape, text) and _answers_alike(shape, file, text):
+                met.remove(shape)
+                met.appendleft(shape)
                 return shape
         own = recognise()
-        shape = self._first_like(own)
-        if own.is_general:
-            self._by_first_line[key] = (shape, _fields(text, own))
-        return shape
+        # A file in which "Total" is a value would hide the totals rows of others.
+        if own.answers is not None and own.closing_total and _begins_alike(own, text):
+            met.appendleft(own)
+        return own
 
-    def _first_like(self, shape: Shape) -> Shape:
-        form = (shape.prefix, shape.separator, shape.width, shape.is_padded, shape.closing_total)
-        try:
-            # Steps are closures, which only their pickles can compare.
-            content = cloudpickle.dumps((shape.layout, shape.header.found, form))
-        except (TypeError, pickle.PicklingError):
-            return shape
-        return self._by_content.setdefault(content, shape)
+
+def _begins_alike(shape: Shape, text: bytes) -> bool:
+    if not text.startswith(shape.prefix):
+        return False
+    line = shape.tidy(_line_at(text, len(shape.prefix))).decode(errors="replace").rstrip("\n")
+    return is_first_row(shape, shape.cells(line))
+
+
+def _answers_alike(shape: Shape, file: str, text: bytes) -> bool:
+    answers: Sequence[Answer] = shape.answers or ()
+    if not answers:
+        return True
+    rows = Sample.of(file, text, is_whole=True).rows_below(shape.lines_above, shape.separator)
+    evidence = Evidence(file, rows, None)
+    headers: dict[Header, Header] = {}
+    for question, header, arguments, value in answers:
+        if header not in headers:
+            headers[header] = replace(header, evidence=evidence)
+        if question(headers[header], *arguments) != value:
+            return False
+    return True
 
 
 def _line_at(data: bytes, start: int) -> bytes:
-    end = LINE_END.search(data, start)
-    return data[start : end.start() if end else None]
-
-
-def _fields(text: bytes, shape: Shape) -> int:
-    return _line_at(text, len(shape.prefix)).count(shape.separator.encode())
+    end = LINE_END.search(data, start, limit := start + MAX_RECORD_BYTES)
+    return data[start : end.start() if end else limit]

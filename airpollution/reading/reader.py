@@ -158,13 +158,14 @@ class Task:
         return 0
 
     def _wait(self, index: int, text: bytes) -> int:
-        shape = self._shapes.shared(text, partial(self._own_shape, index, text))
+        file = self.splits[index].source.name
+        shape = self._shapes.shared(file, text, partial(self._own_shape, index, text))
         self._waiting.setdefault(shape, {})[index] = text
         return len(text)
 
     def _parse_waiting(self) -> Iterator[pa.RecordBatch]:
-        while self._waiting:
-            shape, texts = self._waiting.popitem()
+        for shape in list(self._waiting):
+            texts = self._waiting.pop(shape)
             if len(texts) > 1 and shape not in self._unshareable:
                 segments = [self._begun(index, text, shape) for index, text in texts.items()]
                 # Only a file's own first rows can tell whether its last is a total.

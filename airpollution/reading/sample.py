@@ -6,11 +6,14 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, islice
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING
 
 from airpollution.errors import InputError
+from airpollution.evidence import Cells
 from airpollution.reading.finding import WORKBOOK
 from airpollution.reading.limits import (
     MAX_COLUMNS,
@@ -21,7 +24,11 @@ from airpollution.reading.limits import (
 from airpollution.reading.records import UNCLOSED_QUOTE
 from airpollution.reading.shape import SPACES
 
+if TYPE_CHECKING:
+    from _csv import Reader
+
 SAMPLE_ROWS = 100
+CONTROLS = bytes([*range(9), *range(14, 26)])
 BOM = b"\xef\xbb\xbf"
 # In order of preference: commas may be decimal marks where any of the others is in every row.
 SEPARATORS = ("\t", ";", "|", ",", SPACES)
@@ -47,35 +54,41 @@ class Row:
 
 @dataclass(frozen=True)
 class Sample:
-    """The first lines of a file. `offsets` holds where each begins, after any byte-order mark."""
+    """The first lines of a file, as bytes, and the byte-order mark that came before them."""
 
     file: str
-    head: bytes
-    lines: list[str]
-    offsets: list[int]
+    mark: bytes
+    raw: list[bytes]
 
     @classmethod
     def of(cls, file: str, head: bytes, is_whole: bool) -> Sample:
         for signature, problem in SIGNATURES.items():
             if head.startswith(signature):
                 raise InputError(f"{file} {problem}")
-        if len(re.findall(rb"[\0-\x08\x0e-\x19]", head[:1000])) > len(head[:1000]) / 20:
+        start = head[:1000]
+        if len(start) - len(start.translate(None, CONTROLS)) > len(start) / 20:
             raise InputError(f"{file} is binary, or {NOT_UTF8.removeprefix('is ')}; expected CSV")
-        start = len(BOM) if head.startswith(BOM) else 0
-        # Latin-1 keeps one character for each byte, and a text stream knows every line end.
-        text = io.TextIOWrapper(io.BytesIO(head[start:]), "latin-1", newline="")
-        raw = [
-            line.encode("latin-1") for line in islice(text, MAX_LINES_ABOVE_HEADER + SAMPLE_ROWS)
-        ]
-        for number, line in enumerate(raw, 1):
-            if len(line) > MAX_RECORD_BYTES + 2:
-                raise InputError(f"{file}, line {number}: {RECORD_TOO_LONG}")
-        if not is_whole and not text.read(1):
+        mark = BOM if head.startswith(BOM) else b""
+        most = MAX_LINES_ABOVE_HEADER + SAMPLE_ROWS
+        top = b"".join(islice(io.BytesIO(head), most)).removeprefix(mark)
+        raw = top.splitlines(keepends=True)[:most]
+        if len(top) > MAX_RECORD_BYTES:
+            for number, line in enumerate(raw, 1):
+                if len(line) > MAX_RECORD_BYTES + 2:
+                    raise InputError(f"{file}, line {number}: {RECORD_TOO_LONG}")
+        if not is_whole and len(mark) + sum(map(len, raw)) == len(head):
             raw.pop()
         if not any(line.strip(b' \t\r\n,;|"') for line in raw):
             raise InputError(f"{file} is empty; expected rows of CSV text")
-        offsets = list(accumulate(map(len, raw), initial=start))
-        return cls(file, head, [line.decode(errors="replace") for line in raw], offsets)
+        return cls(file, mark, raw)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return [line.decode(errors="replace") for line in self.raw]
+
+    def prefix(self, lines: int) -> bytes:
+        """The file's bytes up to the end of so many lines."""
+        return b"".join([self.mark, *self.raw[:lines]])
 
     def separators(self) -> list[str]:
         """The separators worth trying, likeliest first."""
@@ -90,21 +103,21 @@ class Sample:
         return list(dict.fromkeys([*regular, *present, ",", *spaced]))
 
     def rows(self, separator: str) -> list[Row]:
-        rows = list(self._rows(separator))
+        reader = _reader(self.lines, separator)
+        rows = [Row(cells, reader.line_num) for cells in self._filled(reader)]
         if any(len(row.cells) > MAX_COLUMNS for row in rows):
             raise InputError(f"{self.file} has more columns than the limit of {MAX_COLUMNS:,}")
         return rows
 
-    def _rows(self, separator: str) -> Iterator[Row]:
-        lines = self.lines
-        if separator == SPACES:
-            lines = [" ".join(line.split()) + "\n" for line in lines]
-        is_wrapped = any('="' in line for line in lines)
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        for cells in reader:
-            cells = list(map(str.strip, cells))
-            if any(cells):
-                yield Row(list(map(_unwrapped, cells)) if is_wrapped else cells, reader.line_num)
+    def rows_below(self, lines: int, separator: str) -> list[list[str]]:
+        """The rows that a layout is shown, if its header ends after so many lines."""
+        below = (line.decode(errors="replace") for line in self.raw[lines:])
+        return list(islice(self._filled(_reader(below, separator)), SAMPLE_ROWS))
+
+    def _filled(self, records: Iterable[list[str]]) -> Iterator[list[str]]:
+        rows = filter(any, ([*map(str.strip, cells)] for cells in records))
+        is_wrapped = b'="' in b"".join(self.raw)
+        return ([*map(_unwrapped, cells)] for cells in rows) if is_wrapped else rows
 
     def is_padded(self, separator: str) -> bool:
         opening = re.compile(re.escape(separator) + ' "[^"]')
@@ -117,15 +130,21 @@ class Sample:
             raise InputError(f"{self.file}, line {odd[0]}: {UNCLOSED_QUOTE}")
 
 
+def _reader(lines: Iterable[str], separator: str) -> Reader:
+    if separator == SPACES:
+        lines = (" ".join(line.split()) + "\n" for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
 def _unwrapped(cell: str) -> str:
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
 
 
-def usual_width(rows: Sequence[Row], columns: int) -> int:
+def usual_width(rows: Sequence[Cells], columns: int) -> int:
     """The number of fields in a row: `columns`, unless rows only add or lack empty ones."""
-    widths = Counter(len(row.cells) for row in rows if len(row.cells) >= columns)
+    widths = Counter(len(row) for row in rows if len(row) >= columns)
     if not widths:
         return columns
     width = max(widths, key=lambda width: (widths[width], -width))
-    extras = [any(row.cells[columns:]) for row in rows if len(row.cells) == width]
+    extras = [any(row[columns:]) for row in rows if len(row) == width]
     return width if 2 * sum(extras) < len(extras) else columns

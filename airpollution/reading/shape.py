@@ -5,10 +5,11 @@ from __future__ import annotations
 import csv
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from airpollution.evidence import Answer
 from airpollution.layout import Column, Header, Layout, plain
 from airpollution.reading.numbers import is_number
 from airpollution.reading.records import count_lines
@@ -32,7 +33,7 @@ class Shape:
         prefix: The bytes before the first data row.
         is_quoted: Whether the first lines hold any quote.
         is_padded: Whether a space stands between a separator and an opening quote.
-        is_general: Whether any file that begins with the same line would have this shape.
+        answers: All that the layout learnt from the file's name and rows, if that is known.
         read_as_text: The columns that Arrow's typed reader is known to fail on. It only saves
             a wasted try: either reader gives the same values.
     """
@@ -43,7 +44,7 @@ class Shape:
     prefix: bytes
     is_quoted: bool
     is_padded: bool
-    is_general: bool
+    answers: Sequence[Answer] | None
     read_as_text: set[str] = field(default_factory=set)
 
     @property

@@ -23,7 +23,7 @@ from airpollution.tasks.series.clock import (
     with_column,
     within_its_day,
 )
-from airpollution.tasks.series.headings import holds, position, values
+from airpollution.tasks.series.headings import any_value, holds, position
 from airpollution.tasks.series.owners import Owner, owner_columns
 from airpollution.tasks.series.recognition import Unheaded, with_any_header, without_names
 
@@ -77,7 +77,6 @@ class ElectricityFiles:
             width=width,
             steps=(*steps, _labelled("")),
             adapt=check,
-            general=True,
             facts=facts if METER in columns else facts | {"series": ""},
         )
 
@@ -118,7 +117,7 @@ def _layout(header: Header, read: Clock, readings: list[int], facts: dict[str, s
         columns.append(Column(f"kind_{at}", at=at, categorical=True))
         steps.append(Filter("not consumption", partial(_is_other_row, f"kind_{at}", marks)))
     units = position(header, publishers.UNITS)
-    if units is not None and any(map(publishers.unit_in, values(header, units))):
+    if units is not None and any_value(header, units, publishers.unit_in):
         columns.append(Column("unit", at=units, categorical=True))
     if not owner.file_column:
         del facts["series"]
@@ -138,7 +137,8 @@ def _meter(
     def is_consumption(row: Sequence[str]) -> bool:
         return not any(publishers.is_marked(marks, row[at]) for at, marks in other_rows.items())
 
-    header = replace(header, sample=list(filter(is_consumption, header.sample)))
+    if other_rows:
+        header = replace(header, among=is_consumption)
     channel = position(header, publishers.CHANNELS)
     channels = [] if channel is None or channel in readings else [channel]
     # Kinds of row that are all consumption, such as homes and shops, are series of their own.

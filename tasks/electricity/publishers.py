@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from airpollution.errors import InputError
+from airpollution.evidence import question
 from airpollution.layout import Header, plain, squeezed
 from airpollution.reading.numbers import is_number
 from airpollution.tasks.series import headings
@@ -124,17 +125,25 @@ def consumption_column(header: Header, candidates: list[int]) -> int:
 
 def is_register(header: Header, at: int) -> bool:
     """Whether a column's first values climb as a running total does."""
-    cells = [cell.replace(",", "") for cell in values(header, at) if is_number(cell)]
-    readings = [float(cell) for cell in cells if re.fullmatch(r"\d+(\.\d*)?", cell)]
-    steps = [round(later - earlier, 6) for earlier, later in pairwise(readings)]
-    if len(steps) < 2 or min(steps) < 0 < max(steps) or not any(steps):
-        return False
     heading = header.names[at]
     if mentions(heading, "meter read(ing)?s?|counter|odometer"):
-        return True
+        return _goes_one_way(header, at, 2, 1)
     # Steady growth, or a morning's rise in power, is also one way.
     is_energy = unit_in(heading).endswith("h") or mentions(heading, "readings?|total|energy")
-    return is_energy and len(steps) >= 23 and len(set(steps)) > 3
+    return is_energy and _goes_one_way(header, at, 23, 4)
+
+
+@question
+def _goes_one_way(header: Header, at: int, least_steps: int, least_sizes: int) -> bool:
+    """Whether values only rise or only fall, in so many steps of so many different sizes."""
+    cells = (cell.replace(",", "") for cell in values(header, at) if is_number(cell))
+    readings = (float(cell) for cell in cells if re.fullmatch(r"\d+(\.\d*)?", cell))
+    steps = []
+    for earlier, later in pairwise(readings):
+        steps.append(round(later - earlier, 6))
+        if min(steps) < 0 < max(steps):
+            return False
+    return any(steps) and len(steps) >= least_steps and len(set(steps)) >= least_sizes
 
 
 def other_rows(header: Header) -> dict[int, str]:

@@ -9,11 +9,13 @@ import pyarrow as pa
 
 from airpollution.arrays import SECONDS_A_DAY, Mask, Numbers, month_starts, numbers, recode
 from airpollution.errors import InputError
+from airpollution.evidence import question
 from airpollution.layout import Column, Derive, Filter, Header, Reject, Step, squeezed
 from airpollution.reading.dates import MONTHS, is_date
 from airpollution.reading.numbers import is_number
 from airpollution.tasks.series.headings import (
     DATE_WORDS,
+    any_value,
     holds,
     mentions,
     position,
@@ -92,10 +94,8 @@ def find_times(header: Header) -> Clock | None:
         return unix
     dates = _date_in_parts(header)
     if (at := _stamp_column(header)) is not None:
-        cells = values(header, at)
         dates = Clock((Column("date", date, at=at),))
-        clocks = {match[0] for cell in cells if (match := re.search(r"\d+:\d\d", cell))}
-        if len(clocks) > 1 or not _time_of_day(header):
+        if not _time_of_day(header) or _shows_several_clocks(header, at):
             return Clock((replace(TIME, at=at),), (Derive(within_its_day),))
     if dates is None:
         return _year_and_month(header) or _numbered_month(header) or _year_or_quarter(header)
@@ -152,17 +152,29 @@ def _stamp_column(header: Header) -> int | None:
         return mentions(name, DATE_WORDS) or not holds(header, at, is_number)
 
     def drawbacks(at: int) -> tuple[bool, ...]:
-        name, cells = header.names[at], values(header, at)
+        name = header.names[at]
         return (
             mentions(name, r"created?\w*|changed"),
-            len(set(cells)) == 1 and not mentions(name, DATE_WORDS),
-            not any(":" in cell for cell in cells) and not _time_of_day(header),
-            len(max(cells, key=len)) < 8,
+            not mentions(name, DATE_WORDS) and _is_constant(header, at),
+            not any_value(header, at, lambda cell: ":" in cell) and not _time_of_day(header),
+            not any_value(header, at, lambda cell: len(cell) >= 8),
             mentions(name, "end|ending|to|until|bis|fin"),
             mentions(name, "utc|gmt"),
         )
 
-    return min(filter(is_stamp, range(len(header.names))), key=drawbacks, default=None)
+    stamps = list(filter(is_stamp, range(len(header.names))))
+    return min(stamps, key=drawbacks) if len(stamps) > 1 else next(iter(stamps), None)
+
+
+@question
+def _is_constant(header: Header, at: int) -> bool:
+    return len(set(values(header, at))) == 1
+
+
+@question
+def _shows_several_clocks(header: Header, at: int) -> bool:
+    clocks = (re.search(r"\d+:\d\d", cell) for cell in values(header, at))
+    return len({clock[0] for clock in clocks if clock}) > 1
 
 
 def _unix_time(header: Header) -> Clock | None:
@@ -277,7 +289,7 @@ def _time_of_day(header: Header) -> Clock | None:
 
 
 def _numbered_periods(header: Header, at: int, length: int) -> Clock:
-    first = 0 if any(cell.strip("0") == "" for cell in values(header, at)) else 1
+    first = 0 if any_value(header, at, lambda cell: cell.strip("0") == "") else 1
     # The day on which clocks go back has 25 hours.
     columns = [Column("period", int, at=at, between=(0, 25 * 3600 // length))]
     if (minute := position(header, "minute")) is not None:

@@ -1,10 +1,12 @@
 """What a file's headings and first rows say about its columns."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import islice
 
 from airpollution.errors import InputError
+from airpollution.evidence import Cells, question
 from airpollution.layout import Header, plain, squeezed
 from airpollution.reading.numbers import is_number
 
@@ -32,19 +34,34 @@ def position(header: Header, *patterns: str, among: Iterable[int] | None = None)
     return next((at for p in patterns for at, key in keys.items() if re.fullmatch(p, key)), None)
 
 
-def values(header: Header, at: int) -> list[str]:
+def values(header: Header, at: int) -> Sequence[str]:
     """The sample's cells in one column, but for those that mark no value."""
-    return list(_values(header, at))
+    return _values(header.cells(at))
 
 
-def _values(header: Header, at: int) -> Iterator[str]:
-    return (row[at].strip() for row in header.sample if squeezed(row[at]) not in NO_VALUE)
+@lru_cache(maxsize=64)
+def _values(cells: Cells) -> Sequence[str]:
+    return [cell.strip() for cell in cells if cell[-1:].isdigit() or squeezed(cell) not in NO_VALUE]
 
 
+@question
+def any_value(header: Header, at: int, test: Callable[[str], object]) -> bool:
+    return any(map(test, values(header, at)))
+
+
+def has_values(header: Header, at: int) -> bool:
+    return any_value(header, at, bool)
+
+
+@question
 def holds(header: Header, at: int, test: Callable[[str], object]) -> bool:
     """Whether a column has values, and at least half pass a test. Some rows may be malformed."""
-    cells = list(islice(_values(header, at), 50))
-    return bool(cells) and 2 * sum(bool(test(cell)) for cell in cells) >= len(cells)
+    cells = values(header, at)[:50]
+    passes = map(bool, map(test, cells))
+    majority = len(cells) // 2 + 1
+    if (passed := sum(islice(passes, majority))) in (0, majority):
+        return bool(passed)
+    return 2 * (passed + sum(passes)) >= len(cells)
 
 
 def numeric(header: Header, besides: Iterable[int]) -> list[int]:
@@ -56,7 +73,7 @@ def numeric(header: Header, besides: Iterable[int]) -> list[int]:
         at
         for at in sorted(set(range(len(header.names))) - set(besides))
         if holds(header, at, lambda cell: is_number(cell.rstrip("*")))
-        or (header.names[at].strip() and not values(header, at))
+        or (header.names[at].strip() and not has_values(header, at))
     ]
     return [] if all(is_number(header.names[at]) for at in places) else places
 

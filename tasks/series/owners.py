@@ -11,12 +11,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from airpollution.arrays import as_mask, categorical, numbers
+from airpollution.evidence import question
 from airpollution.fold import Fold
 from airpollution.layout import Column, Derive, Header, Step
 from airpollution.reading.dates import is_date
 from airpollution.reading.numbers import is_number
 from airpollution.tasks.series.clock import CLOCK, with_column
-from airpollution.tasks.series.headings import holds, mentions, position, values
+from airpollution.tasks.series.headings import has_values, holds, mentions, position
 
 NOT_OWNERS = (
     r"flags?|quality|status|notes?|comments?|units?|dst|time ?zone|tz|\w*attributes|\w*type"
@@ -54,14 +55,15 @@ class Owner:
         Others may follow far below, under a heading that we do not know. So labels that stand
         before the values and come in long runs are carried along, for `name_files` to judge.
         """
-
-        def is_in_runs(at: int) -> bool:
-            cells = header.cells(at)
-            return len(list(groupby(cells))) == len(set(cells)) <= min(len(cells) / 2, 2)
-
-        places = [at for at in range(value) if at not in when and is_in_runs(at)]
+        places = [at for at in range(value) if at not in when and _is_in_runs(header, at)]
         places = [at for at in places if at in labels or _is_label(header, at)]
         return cls(*_appended(key, places, LABEL_MARK), file_column=key)
+
+
+@question
+def _is_in_runs(header: Header, at: int) -> bool:
+    cells = header.cells(at)
+    return len(list(groupby(cells))) == len(set(cells)) <= min(len(cells) / 2, 2)
 
 
 def _appended(
@@ -99,27 +101,36 @@ def owner_columns(
     The columns in `labels` count as labels, whatever their headings are.
     """
     free = sorted(set(range(len(header.names))) - {*when, *besides})
-    known = position(header, *headings, among=(at for at in free if values(header, at)))
+    known = position(header, *headings, among=(at for at in free if has_values(header, at)))
     places = [] if known is None else [known]
-
-    def distinct(*more: int) -> int:
-        return len({tuple(row[at] for at in (*when, *places, *more)) for row in header.sample})
-
-    rows = len(header.sample)
-    if 3 * distinct() > 2 * rows:
+    if not _has_repeats(header, *when, *places):
         return places
     for at in free:
-        # A name recurs on every date, where the weather in words does not.
-        names = len(set(header.cells(at)))
-        recurs = 2 * distinct(at) >= names * distinct() and 10 * distinct(at) >= 9 * rows
-        if recurs and (at in labels or _is_label(header, at)):
+        if _tells_apart(header, at, *when, *places) and (at in labels or _is_label(header, at)):
             return [*places, at]
     return places
 
 
+def _distinct(header: Header, *places: int) -> int:
+    return len(set(zip(*map(header.cells, places), strict=True))) or min(len(header.sample), 1)
+
+
+@question
+def _has_repeats(header: Header, *keys: int) -> bool:
+    return 3 * _distinct(header, *keys) <= 2 * len(header.sample)
+
+
+@question
+def _tells_apart(header: Header, at: int, *keys: int) -> bool:
+    """A name recurs on every date, where the weather in words does not."""
+    names, before = _distinct(header, at), _distinct(header, *keys)
+    after = _distinct(header, at, *keys)
+    return 2 * after >= names * before and 10 * after >= 9 * len(header.sample)
+
+
 def _is_label(header: Header, at: int) -> bool:
     name = header.names[at]
-    if mentions(name, NOT_OWNERS) or not values(header, at):
+    if mentions(name, NOT_OWNERS) or not has_values(header, at):
         return False
     is_measure = holds(header, at, lambda c: is_number(c) or is_date(c) or CLOCK.fullmatch(c))
     return not is_measure or mentions(name, "id|dataid|code|number")

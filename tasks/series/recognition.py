@@ -9,6 +9,7 @@ from itertools import takewhile
 import numpy as np
 
 from airpollution.errors import InputError
+from airpollution.evidence import Cells, question
 from airpollution.layout import Column, Header, Layout, Reject, plain
 from airpollution.reading.dates import is_date
 from airpollution.reading.numbers import is_number
@@ -35,8 +36,7 @@ class Unheaded:
         names = self.names.split(",")
 
         def adapt(_: Layout, header: Header) -> Layout | None:
-            fitting = [row for row in header.sample if re.fullmatch(self.row, "|".join(row))]
-            if 2 * len(fitting) <= len(header.sample):
+            if not _mostly_match(header, self.row):
                 return None
             layout = table(replace(header, names=names))
             return layout and layout.extended(name=self.name, header=False, width=len(names))
@@ -45,13 +45,19 @@ class Unheaded:
         return Layout(columns, name="an export", header=False, width=len(names), adapt=adapt)
 
 
+@question
+def _mostly_match(header: Header, pattern: str) -> bool:
+    matching = [row for row in header.sample if re.fullmatch(pattern, "|".join(row))]
+    return 2 * len(matching) > len(header.sample)
+
+
 def with_any_header(wanted: str, table: Table) -> Layout:
     """Offers `table` each line that could be a header."""
 
     def adapt(_: Layout, header: Header) -> Layout | None:
         if not _is_header(header):
             return None
-        return table(header) if header.sample else _no_rows()
+        return table(header) if _has_rows(header) else _no_rows()
 
     columns = Column(wanted, pattern=".*", optional=True)
     return Layout(columns, name="a table with a header", header=True, adapt=adapt)
@@ -74,13 +80,24 @@ def _is_header(header: Header) -> bool:
     above = [_cells(line, len(header.names)) for line in header.preamble if line]
     if any(map(_is_reading, filter(None, above))):
         return False
-    rivals = above[-1:]
-    before_readings = takewhile(lambda row: not _is_reading(row), header.sample)
-    rivals += (list(row) for row in before_readings if not any(map(_is_value, row)))
+    rivals = [*above[-1:], *_worded_rows(header)]
     likeness = _likeness(header.names)
     if not likeness[0]:
-        rivals.append(list(header.units))  # "Time (CET/CEST)" passes for a unit
-    return all(_likeness(row) <= likeness for row in rivals) and bool(header.sample or likeness[0])
+        rivals.append(header.units)  # "Time (CET/CEST)" passes for a unit
+    is_likeliest = all(_likeness(row) <= likeness for row in rivals)
+    return is_likeliest and bool(likeness[0] or _has_rows(header))
+
+
+@question
+def _has_rows(header: Header) -> bool:
+    return bool(header.sample)
+
+
+@question
+def _worded_rows(header: Header) -> tuple[Cells, ...]:
+    """The rows above the first reading that hold no value."""
+    before_readings = takewhile(lambda row: not _is_reading(row), header.sample)
+    return tuple(row for row in before_readings if not any(map(_is_value, row)))
 
 
 def _cells(line: str, width: int) -> list[str]:

@@ -33,7 +33,7 @@ def stations_job(choices: Choices) -> Job:
 
 def _adapt(publisher: Publisher, choices: Choices, layout: Layout, header: Header) -> Layout | None:
     columns = _columns(publisher, choices, header)
-    times = find_times(columns.get("time"), header, choices.timezone)
+    times = find_times(columns.get("time"), header, choices.timezone, publisher.stamps)
     if "value" in columns:
         suffixes = [name.removeprefix("value") for name in columns if name.startswith("value")]
         sources = [Source(end, None, "unit" if "unit" in columns else None) for end in suffixes]
@@ -46,16 +46,13 @@ def _adapt(publisher: Publisher, choices: Choices, layout: Layout, header: Heade
 
     units = {**_PARTICLES, **publisher.units, **choices.units}
     facts = _assumed_units(sources, units, choices)
-    stamps = publisher.stamps
-    if stamps == Kind.START:
-        stamps = times.stamps
-        if times.in_utc and not choices.timezone:
-            facts["clock"] = "UTC"
+    stamps = times.stamps
+    if times.in_utc and not choices.timezone:
+        facts["clock"] = "UTC"
     if choices.stamps and publisher.stamps != Kind.MEAN:
         stamps = _STAMPS[choices.stamps]
     facts["stamps"] = stamps.name.lower()
 
-    is_dated = times.stamps == Kind.DATED
     steps, file_column = [*times.steps, *publisher.steps], None
     if stamps == Kind.START and not choices.stamps:
         steps.append(Derive(refuse_day_ends))
@@ -71,11 +68,6 @@ def _adapt(publisher: Publisher, choices: Choices, layout: Layout, header: Heade
         header=True,
         steps=[*steps, *shared_steps(Conversion(sources, stamps, units, choices.celsius))],
         file_column=file_column,
-        # Such a publisher declares its times and values, and leaves the rows nothing to show.
-        general=publisher.stamps == Kind.END
-        and "value" in columns
-        and len(times.columns) == 1
-        and not is_dated,
         facts=facts,
     )
 

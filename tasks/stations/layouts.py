@@ -27,14 +27,15 @@ class Publisher:
 
     Attributes:
         columns: Those that tell it from other kinds, and any that differ from `SHARED`.
-        stamps: What a time stands for: the `START` or `END` of a period, or a day's `MEAN`.
+        stamps: What a time stands for: the `END` of a period, or a day's `MEAN`. None leaves it to
+            each file to show.
         units: Each pollutant's unit, for files that do not say.
         steps: The publisher's own rules, applied before the shared ones.
     """
 
     name: str
     columns: Sequence[Column]
-    stamps: Kind = Kind.START
+    stamps: Kind | None = None
     units: Mapping[str, str] = field(default_factory=dict)
     steps: Sequence[Step] = ()
 

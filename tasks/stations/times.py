@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from airpollution.arrays import SECONDS_A_DAY, Mask, Numbers, numbers, recode, with_columns
 from airpollution.errors import InputError
+from airpollution.evidence import any_cell, question
 from airpollution.layout import Column, Derive, Header, Reject, Step, plain
 from airpollution.reading.dates import is_date
 from airpollution.tasks.stations.layouts import CLOCK_HEADINGS, TIME_HEADINGS, text, time
@@ -19,6 +20,8 @@ from airpollution.tasks.stations.pieces import TIME_SPAN, Kind
 
 _CLOCK = re.compile(r"(\d\d?)(?:\.0+|[:.h]?(\d\d)(?:[:.](\d\d))?)? ?(?:([ap])\.?m\.?)?", re.I)
 _TIME_OF_DAY = re.compile(r"\d:\d\d|\d{8}[T ]?\d\d|[-/.]\d+[T ]\d")
+_LATER_HOUR = re.compile(r"[T ]0?[1-9]\d?:")
+_DAY_END = re.compile(r"[T ]24:00")
 _IN_UTC = re.compile(r"(z|utc|gmt|\+00:?00)$", re.I)
 _DATE_PARTS = (
     Column("year", int, between=(TIME_SPAN[0].year, TIME_SPAN[1].year - 1)),
@@ -38,10 +41,12 @@ class Times:
     in_utc: bool = False
 
 
-def find_times(declared: Column | None, header: Header, timezone: str | None) -> Times | None:
+def find_times(
+    declared: Column | None, header: Header, timezone: str | None, stamps: Kind | None
+) -> Times | None:
     """Take a usual heading, else year, month and day, else any heading that says date or time.
 
-    None if the file has no dates.
+    `stamps` is what the publisher's times are known to stand for. None if the file has no dates.
     """
     clock = _best(header, CLOCK_HEADINGS, _CLOCK.fullmatch)
     has_parts = all(part.positions(header.names) for part in _DATE_PARTS)
@@ -53,39 +58,57 @@ def find_times(declared: Column | None, header: Header, timezone: str | None) ->
         if position is None:
             # Reading dates that cannot be read gives a message that says what is wrong with them.
             position = _best(header, TIME_HEADINGS, bool, clock)
-    cells = []
     if position is not None:
         times = Times([replace(declared or time(), at=position)])
-        cells = header.cells(position)
         if re.search(r"\b(utc|gmt)\b|utc$", plain(header.names[position])):
             times.in_utc = True
             times.steps.append(Derive(_as_utc))
-        times.in_utc |= bool(cells) and all(map(_IN_UTC.search, cells))
     elif has_parts:
         times = Times([*_DATE_PARTS], [Reject("no such date", _is_no_date)])
         times.steps.append(Derive(_from_parts))
     else:
         return None
 
-    has_hours = any(re.search(r"[T ]0?[1-9]\d?:", cell) for cell in cells)
-    if clock is not None and clock != position and not has_hours:
-        cells = header.cells(clock)
+    if clock == position or (clock is not None and _shows(header, position, _LATER_HOUR)):
+        clock = None
+    if clock is not None:
         times.columns += [replace(text("time of day"), at=clock, if_missing="reject"), _MINUTE]
         times.steps += [Reject("no such time of day", _is_no_time), Derive(_with_clock)]
-        # Hours that run from 1 to 24 are named after their end.
-        if SECONDS_A_DAY in (seconds := set(map(_seconds, cells))) and 0 not in seconds:
-            times.stamps = Kind.END
-    elif any(re.search(r"[T ]24:00", cell) for cell in cells):
-        times.stamps = Kind.END
-    elif not any(map(_TIME_OF_DAY.search, cells)):
-        times.stamps = Kind.DATED
-    says_end = position is not None and _names_an_end(header.names[position])
-    says_end |= any("hour ending" in line.lower() for line in header.preamble)
-    if says_end and times.stamps == Kind.START:
-        times.stamps = Kind.END
+    times.stamps = stamps or _stamps_shown(header, position, clock)
+    if stamps is None and position is not None:
+        times.in_utc = times.in_utc or _is_all_utc(header, position)
     if timezone and times.stamps != Kind.DATED:
         times.steps.append(Derive(partial(_in_zone, timezone)))
     return times
+
+
+def _stamps_shown(header: Header, position: int | None, clock: int | None) -> Kind:
+    if clock is not None:
+        if _counts_from_one(header, clock):
+            return Kind.END
+    elif _shows(header, position, _DAY_END):
+        return Kind.END
+    elif not _shows(header, position, _TIME_OF_DAY):
+        return Kind.DATED
+    says_end = position is not None and _names_an_end(header.names[position])
+    says_end |= any("hour ending" in line.lower() for line in header.preamble)
+    return Kind.END if says_end else Kind.START
+
+
+def _shows(header: Header, position: int | None, pattern: re.Pattern[str]) -> bool:
+    return position is not None and any_cell(header, position, pattern.search)
+
+
+@question
+def _counts_from_one(header: Header, clock: int) -> bool:
+    """Hours that run from 1 to 24 are named after their end."""
+    seconds = set(map(_seconds, set(header.cells(clock))))
+    return SECONDS_A_DAY in seconds and 0 not in seconds
+
+
+@question
+def _is_all_utc(header: Header, position: int) -> bool:
+    return bool(header.sample) and all(map(_IN_UTC.search, header.cells(position)))
 
 
 def _names_an_end(heading: str) -> bool:
@@ -98,10 +121,15 @@ def _best(
     """The first of these columns in which most of the sample's cells fit."""
     for heading in headings:
         for position in Column(heading).positions(header.names):
-            cells = [cell for cell in header.cells(position) if cell]
-            if position != taken and 2 * sum(bool(fits(cell)) for cell in cells) >= len(cells):
+            if position != taken and _mostly(header, position, fits):
                 return position
     return None
+
+
+@question
+def _mostly(header: Header, position: int, fits: Callable[[str], object]) -> bool:
+    cells = list(filter(None, header.cells(position)))
+    return 2 * sum(map(bool, map(fits, cells))) >= len(cells)
 
 
 def _seconds(clock: str) -> int:

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from airpollution.arrays import constant, recode, with_columns
 from airpollution.errors import InputError
+from airpollution.evidence import question
 from airpollution.layout import Column, Header
 
 _SUFFIXES = re.compile(r"(\.(csv|tsv|txt|dat|gz|bz2|xz|zst))+$", re.IGNORECASE)
@@ -38,9 +39,14 @@ def with_site(name: str | None, batch: pa.RecordBatch) -> pa.RecordBatch:
 def check_one_site(header: Header, keys: Iterable[Column]) -> None:
     """Different rows for the same times are several sites, which must not be averaged."""
     places = [at for column in keys for at in column.positions(header.names)]
-    rows = set(map(tuple, header.sample))
-    if 0 < 2 * len({tuple(row[at] for at in places) for row in rows}) <= len(rows):
+    if _has_rival_rows(header, *places):
         raise InputError(
             f"{header.file} has several rows for each time, and no column of sites; name that "
             "column with --site-column or, if all rows are of one site, name it with --site"
         )
+
+
+@question
+def _has_rival_rows(header: Header, *keys: int) -> bool:
+    distinct_keys = set(zip(*map(header.cells, keys), strict=True))
+    return 0 < 2 * len(distinct_keys) <= len(set(map(tuple, header.sample)))

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from airpollution.errors import InputError
+from airpollution.evidence import any_cell
 from airpollution.layout import Column, Header, plain
 from airpollution.tasks.stations import layouts
 from airpollution.tasks.stations.choices import Choices
@@ -43,7 +44,7 @@ def pollutant_columns(header: Header, columns: dict[str, Column], choices: Choic
         unit = measure.unit or unit_in(header.units[at])
         if unit:
             del places["unit"]
-        elif (status := places["status"]) is not None and any(map(unit_in, header.cells(status))):
+        elif (status := places["status"]) is not None and any_cell(header, status, unit_in):
             places["unit"] = status  # UK-AIR writes both in one cell, as `V ugm-3`.
         for kind, place in places.items():
             if place is not None:
@@ -73,6 +74,6 @@ def _is_index_export(header: Header, measures: Mapping[int, Measure]) -> bool:
     return (
         header.names[0] == "date"
         and set(header.names[1:]) <= {"pm25", "pm10", "o3", "no2", "so2", "co"}
-        and any(re.fullmatch(r"\d{4}/(\d/\d\d?|\d\d/\d)", cell) for cell in header.cells(0))
-        and not any("." in cell for at in measures for cell in header.cells(at))
+        and any_cell(header, 0, re.compile(r"\d{4}/(\d/\d\d?|\d\d/\d)").fullmatch)
+        and not any(any_cell(header, at, lambda cell: "." in cell) for at in measures)
     )

@@ -14,6 +14,7 @@ import pyarrow as pa
 from airpollution import arrays
 from airpollution.arrays import Mask, categorical, constant, recode
 from airpollution.errors import InputError
+from airpollution.evidence import any_cell
 from airpollution.layout import Column, Derive, Filter, Header, Layout, plain
 from airpollution.tasks.study import columns
 from airpollution.tasks.study.columns import is_empty, where
@@ -106,7 +107,7 @@ _POPULATION = (
 def _adapt(layout: Layout, header: Header) -> Layout:
     if "rei_name" in header.found:
         return layout
-    if "population" in map(plain, header.cells(header.found["measure_name"])):
+    if any_cell(header, header.found["measure_name"], lambda cell: plain(cell) == "population"):
         return layout.extended(name="population (GBD Results)", steps=_POPULATION)
     raise InputError(
         f"{header.file}: this GBD Results export has no risk column (rei_name), so it holds no "

@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from airpollution.arrays import numbers
 from airpollution.errors import InputError
+from airpollution.evidence import differ
 from airpollution.layout import Header, Layout, Reject, plain
 from airpollution.tasks.study import columns
 from airpollution.tasks.study.columns import FIRST_YEAR, Quantity
@@ -32,7 +33,7 @@ def _quantities(header: Header, headings: dict[int, Heading]) -> dict[Quantity, 
     found: dict[Quantity, int] = {}
     for at, heading in headings.items():
         earlier = found.setdefault(Quantity(heading.measure, heading.risk, heading.age_group), at)
-        if earlier != at and header.cells(earlier) != header.cells(at):
+        if earlier != at and differ(header, earlier, at):
             raise InputError(
                 f'{header.file}: the columns "{header.names[earlier]}" and "{header.names[at]}" '
                 "hold different values for the same thing; remove one"

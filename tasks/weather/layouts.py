@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from airpollution.arrays import constant, numbers
 from airpollution.errors import InputError
+from airpollution.evidence import question
 from airpollution.layout import Column, Derive, Header, Layout, squeezed
 from airpollution.tasks.series import headings
 from airpollution.tasks.series.clock import find_dates, is_monthly, with_column
@@ -80,7 +81,6 @@ class WeatherFiles:
             header=False,
             steps=(Derive(convert), *POSSIBLE),
             adapt=partial(without_names, self.column),
-            general=True,
             facts=self._facts("the last column", "reading", scale, is_stated=False),
         )
 
@@ -143,14 +143,12 @@ class WeatherFiles:
 
     def _choose_element(self, header: Header, elements: int, at: int) -> Choice:
         """For a file with a row for each station, time and element."""
-        codes = values(header, elements)
         # NOAA's first rows may all be of other elements.
         is_noaa = squeezed(header.names[elements]) in ("element", "datatype")
-        shown = (code for measure in MEASURES for code in codes if is_element(measure, code))
         if self.column and squeezed(self.column) != squeezed(header.names[at]):
             name = self.column
         else:
-            name = "TMAX" if is_noaa else next(shown, "TMAX")
+            name = "TMAX" if is_noaa else _best_element(header, elements)
         scale, is_stated = self._scale(header, at, scale_in(name))
         source, measure = _source(header, at, scale), _measure_of(name)
         sources = {"celsius": replace(source, holds_element=partial(_is_named, name))}
@@ -162,8 +160,8 @@ class WeatherFiles:
         """The column's unit, and whether the file or its format states it."""
         if scale := named or publishers.stated_scale(header, at):
             return scale, True
-        if (units := _unit_column(header)) is not None:
-            return next(filter(None, map(scale_in, values(header, units)))), True
+        if (units := _unit_column(header)) is not None and (scale := _first_scale(header, units)):
+            return scale, True
         if publishers.is_ghcn_archive(header, at) and self.unit in (None, CELSIUS, TENTHS):
             return TENTHS, True
         if not self.unit and (doubt := publishers.doubt_about_unit(header, at)):
@@ -217,4 +215,15 @@ def _station(header: Header, when: list[int], value: int) -> Owner:
 
 def _unit_column(header: Header) -> int | None:
     at = position(header, "(temp(erature)?)?(units?|scale)")
-    return at if at is not None and any(map(scale_in, values(header, at))) else None
+    return at if at is not None and _first_scale(header, at) else None
+
+
+@question
+def _first_scale(header: Header, at: int) -> Scale | None:
+    return next(filter(None, map(scale_in, values(header, at))), None)
+
+
+@question
+def _best_element(header: Header, at: int) -> str:
+    codes = dict.fromkeys(values(header, at))
+    return next((code for of in MEASURES for code in codes if is_element(of, code)), "TMAX")

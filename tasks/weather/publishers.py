@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from airpollution.layout import Header, plain, squeezed
-from airpollution.tasks.series.headings import holds, mentions, position, values, words
+from airpollution.tasks.series.headings import any_value, holds, mentions, position, words
 from airpollution.tasks.series.recognition import Unheaded
 from airpollution.tasks.weather.units import CELSIUS, FAHRENHEIT, TENTHS, Scale, scale_in
 
@@ -163,4 +163,4 @@ def _publishes_tenths(header: Header) -> bool:
 
 def _is_whole(header: Header, at: int) -> bool:
     """Tenths are whole numbers. A file with decimals has been converted since."""
-    return not any(re.search(r"[.,]\d*[1-9]", cell) for cell in values(header, at))
+    return not any_value(header, at, re.compile(r"[.,]\d*[1-9]").search)

@@ -7,6 +7,7 @@ import pytest
 
 import airpollution
 from airpollution import Column, InputError, Layout
+from airpollution.evidence import any_cell, question
 from tests.engine.support import filtered, read, rejects
 
 HOURS = "site,date,hour,pm25\n"
@@ -17,6 +18,20 @@ PAIRS = {
         "station,date,temperature,unit\nB,2024-01-01,32,F\n",
         "select celsius from days order by station",
         [5, 0],
+    ),
+    "a row of units that only the second file has": (
+        "weather",
+        "station,date,temperature\nA,2024-01-01,5\n",
+        "station,date,temperature\n,,°F\nB,2024-01-01,32\n",
+        "select celsius from days order by station",
+        [5, 0],
+    ),
+    "tenths, and the same publisher's file once converted": (
+        "weather",
+        "STN,YYYYMMDD,TX\n260,20240101,105\n260,20240102,110\n",
+        "STN,YYYYMMDD,TX\n380,20240101,11\n380,20240102,10.5\n",
+        "select celsius from days order by station, date",
+        [10.5, 11, 11, 10.5],
     ),
     "decimal marks that only other columns show": (
         "electricity",
@@ -51,15 +66,35 @@ def test_files_with_one_header_are_each_judged_by_their_own_rows(write, case, na
     assert results.query(query).column(0).to_pylist() == expected
 
 
-def test_adapt_is_asked_about_each_file_and_like_answers_share_a_batch(write):
-    def by_name(layout, header):
-        column = replace(layout.columns[0], at=int(header.file[0]))
-        return layout.extended(column, adapt=None)
-
-    layout = Layout(Column("n", int), header=True, adapt=by_name)
-    files = [write("n,m\n1,2\n", name) for name in ("0a.csv", "0b.csv", "1a.csv")]
+def batches_of(layout, files):
     job = airpollution.Job(layout, lambda batches: batches.map(lambda b: str(b["n"].to_pylist())))
-    assert sorted(airpollution.run(job, files)["result"]["value"]) == ["[1, 1]", "[2]"]
+    return sorted(airpollution.run(job, files)["result"]["value"])
+
+
+@pytest.mark.parametrize(
+    "choose",
+    [lambda header: int(header.file[0]), lambda header: int(header.cells(2)[0])],
+    ids=["name", "rows"],
+)
+def test_files_share_a_layout_only_if_they_answer_its_questions_alike(write, choose):
+    def layout_that(chooses):
+        def adapt(layout, header):
+            return layout.extended(replace(layout.columns[0], at=chooses(header)))
+
+        return Layout(Column("n", int), header=True, adapt=adapt)
+
+    files = [write(f"n,m,k\n1,2,{name[0]}\n", name) for name in ("0a.csv", "0b.csv", "1a.csv")]
+    assert batches_of(layout_that(question(choose)), files) == ["[1, 1]", "[2]"]
+    assert batches_of(layout_that(choose), files) == ["[1]", "[1]", "[2]"]
+
+
+def test_a_file_that_one_layout_declines_by_its_rows_does_not_speak_for_others(write):
+    def only_flagged(layout, header):
+        return layout if any_cell(header, 2, "flagged".__eq__) else None
+
+    flagged = Layout(Column("n", int, at=1), header=True, adapt=only_flagged)
+    files = [write("n,m,k\n1,2,\n", "a.csv"), write("n,m,k\n3,4,flagged\n", "b.csv")]
+    assert batches_of([flagged, Layout(Column("n", int))], files) == ["[1]", "[4]"]
 
 
 def test_a_last_total_is_judged_by_its_own_file(write):
