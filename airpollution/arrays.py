@@ -32,6 +32,12 @@ def numbers(column: pa.Array | pa.ChunkedArray) -> Numbers:
     return array.to_numpy(zero_copy_only=False)
 
 
+def unmasked(column: pa.Array) -> Numbers:
+    """As `numbers`, with no copy: a null's place holds whatever its buffer does."""
+    buffers = [None, column.buffers()[1]]
+    return numbers(pa.Array.from_buffers(column.type, len(column), buffers, offset=column.offset))
+
+
 def as_mask(truths: Any) -> Mask:
     """Arrow or numpy booleans as a numpy mask, in which null is false."""
     if isinstance(truths, np.ndarray):

@@ -57,9 +57,9 @@ class Fold:
             return both
         return Partial(first.fold, (both.state(),))
 
-    def table(self, rows: Rows, in_order: bool = True) -> pa.Table:
+    def table(self, rows: Rows) -> pa.Table:
         """Fold one batch or table to its result, here and now. `of` is not applied."""
-        return Partial(self, (self._started(rows),)).result(in_order)
+        return Partial(self, (self._started(rows),)).result()
 
     def _started(self, rows: Rows) -> pa.Table:
         def start(groups: Groups, name: str) -> State:
@@ -102,15 +102,21 @@ class Partial:
 
         return self.fold.reduced(rows, merge)
 
-    def result(self, in_order: bool = True) -> pa.Table:
-        """The final values, sorted by key unless the order does not matter."""
-        state, fold = self.state(), self.fold
-        columns = {key: decoded(state[key]) for key in fold.keys}
-        for name, (how, *_) in fold.aggregates.items():
+    def rows(self) -> pa.Table:
+        """The final values, in any order and with categories left as they are."""
+        state = self.state()
+        columns = {key: state[key] for key in self.fold.keys}
+        for name, (how, *_) in self.fold.aggregates.items():
             columns[name] = AGGREGATES[how].finish(whole(state[name]).flatten())
-        table = pa.table(columns)
-        order = [(key, "ascending") for key in fold.keys]
-        return table.sort_by(order) if order and in_order else table
+        return pa.table(columns)
+
+    def result(self) -> pa.Table:
+        """The final values, sorted by key."""
+        table = self.rows()
+        for index, key in enumerate(self.fold.keys):
+            table = table.set_column(index, key, decoded(table[key]))
+        order = [(key, "ascending") for key in self.fold.keys]
+        return table.sort_by(order) if order else table
 
 
 def _column(rows: Rows, name: str) -> pa.Array:

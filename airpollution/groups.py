@@ -8,9 +8,11 @@ from functools import reduce
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from airpollution.arrays import Numbers, numbers
+from airpollution.arrays import Numbers, categorical, numbers
+from airpollution.distinct import encoded
+
+SMALL = 4096
 
 
 @dataclass(frozen=True)
@@ -45,12 +47,14 @@ def group(keys: Sequence[pa.Array], rows: int) -> Groups:
 
 
 def _is_constant(key: pa.Array) -> bool:
-    return pa.types.is_dictionary(key.type) and len(key.dictionary) == 1 and not key.null_count
+    if key.null_count:
+        return key.null_count == len(key)
+    return pa.types.is_dictionary(key.type) and len(key.dictionary) == 1
 
 
 def _is_dense(size: int, rows: int) -> bool:
     """Whether an array with a slot for every possible key is cheaper than hashing."""
-    return size <= 4 * rows + 4096
+    return size <= 4 * rows + SMALL
 
 
 def _numbered(key: pa.Array) -> Groups:
@@ -58,7 +62,7 @@ def _numbered(key: pa.Array) -> Groups:
         values = numbers(key)
         low, high = int(values.min()), int(values.max())
         if _is_dense(high - low, len(key)) and high < 2**62:
-            base = 0 if 0 <= low <= high - low + 4096 else low
+            base = 0 if 0 <= low <= high - low + SMALL else low
             ids = values.astype(np.intp, copy=False)
             return Groups(
                 ids - base if base else ids,
@@ -67,33 +71,50 @@ def _numbered(key: pa.Array) -> Groups:
             )
     if pa.types.is_dictionary(key.type):
         return _categories(key)
-    encoded = pc.dictionary_encode(key, null_encoding="encode")
-    ids = numbers(encoded.indices).astype(np.intp)
-    return Groups(ids, len(encoded.dictionary), lambda found: [encoded.dictionary.take(found)])
+    distinct = encoded(key)
+    ids = numbers(distinct.indices).astype(np.intp)
+    return Groups(ids, len(distinct.dictionary), lambda found: [distinct.dictionary.take(found)])
 
 
 def _categories(key: pa.DictionaryArray) -> Groups:
     # A dictionary may hold a value twice, or a null, and its indices may be null too.
-    values = pa.concat_arrays([key.dictionary, pa.nulls(1, key.dictionary.type)])
-    distinct = _numbered(values)
-    indices = key.indices.cast(pa.int32())
-    ids = numbers(indices.fill_null(len(values) - 1) if key.null_count else indices)
-    if distinct.size < len(values):
-        ids = distinct.ids.take(ids)
-    return Groups(
-        ids.astype(np.intp, copy=False),
-        distinct.size,
-        lambda found: [pc.dictionary_encode(distinct.keys_of(found)[0])],
-    )
+    values, indices = key.dictionary, key.indices.cast(pa.int32())
+    if indices.null_count:
+        indices = indices.fill_null(len(values))
+        values = pa.concat_arrays([values, pa.nulls(1, values.type)])
+    distinct, ids = _numbered(values), numbers(indices)
+
+    def keys_of(found: Numbers) -> list[pa.Array]:
+        used = np.flatnonzero(np.bincount(found))
+        places = np.zeros(distinct.size, np.int32)
+        places[used] = np.arange(len(used))
+        return [categorical(places.take(found), distinct.keys_of(used)[0])]
+
+    return Groups(distinct.ids.take(ids), distinct.size, keys_of)
 
 
 def _paired(outer: Groups, inner: Groups) -> Groups:
     def keys_of(found: Numbers) -> list[pa.Array]:
         return outer.keys_of(found // inner.size) + inner.keys_of(found % inner.size)
 
+    if outer.size * inner.size > SMALL and (merged := _following(outer, inner)):
+        return merged
     ids = outer.ids * inner.size
     ids += inner.ids
     if _is_dense(outer.size * inner.size, len(ids)):
         return Groups(ids, outer.size * inner.size, keys_of)
     used = _numbered(pa.array(ids))
     return Groups(used.ids, used.size, lambda found: keys_of(numbers(used.keys_of(found)[0])))
+
+
+def _following(outer: Groups, inner: Groups) -> Groups | None:
+    """The outer groups, if they settle the inner ones, as a country's name settles its code."""
+    inner_of = np.zeros(outer.size, np.intp)
+    # Most pairs of keys fail on the first rows.
+    for rows in (slice(SMALL), slice(None)):
+        inner_of[outer.ids[rows]] = inner.ids[rows]
+        if (inner_of.take(outer.ids[rows]) != inner.ids[rows]).any():
+            return None
+    return Groups(
+        outer.ids, outer.size, lambda found: outer.keys_of(found) + inner.keys_of(inner_of[found])
+    )

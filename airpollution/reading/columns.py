@@ -22,7 +22,9 @@ from airpollution.arrays import (
     numbers,
     recode,
     text_bytes,
+    unmasked,
 )
+from airpollution.distinct import encoded
 from airpollution.layout import Column, squeezed
 from airpollution.reading.dates import NO_OFFSET, parse_dates
 from airpollution.reading.numbers import parse_numbers
@@ -138,19 +140,22 @@ def _check_range(column: Column, cells: Cells) -> None:
     if not (column.between or marks or column.type is float) or not len(cells.values):
         return
     low, high = _bounds(column, cells.values.type)
-    values = numbers(cells.values)
+    values = unmasked(cells.values)
     least, most = values.min(), values.max()
-    if low <= least <= most <= high and not any(least <= mark <= most for mark in marks):
+    # A NaN makes both of them NaN, and fails each test.
+    marks = [mark for mark in marks if not (mark < least or mark > most)]
+    if low <= least <= most <= high and not marks:
         return
-    absent = cells.missing if cells.missing is not None else np.zeros(len(values), np.bool_)
-    if marks and (marked := np.isin(values, marks)).any():
-        cells.missing = absent = absent | marked
-        cells.values = pc.if_else(marked, None, cells.values)
-    outside = ~((values >= low) & (values <= high)) & as_mask(cells.values.is_valid())
-    finite = np.isfinite(values)
-    cells.faults["is not a finite number"] = outside & ~finite
-    if column.between:
-        cells.faults["is not between {} and {}".format(*column.between)] = outside & finite
+    present = as_mask(cells.values.is_valid())
+    if marks and (marked := np.isin(values, marks) & present).any():
+        cells.missing = marked if cells.missing is None else cells.missing | marked
+        present = present & ~marked
+        cells.values = _masked(values, present)
+    if (outside := present & ~((values >= low) & (values <= high))).any():
+        finite = np.isfinite(values)
+        cells.faults["is not a finite number"] = outside & ~finite
+        if column.between:
+            cells.faults["is not between {} and {}".format(*column.between)] = outside & finite
 
 
 def _numeric_marks(column: Column) -> list[float]:
@@ -180,7 +185,7 @@ def _texts(column: Column, parsed: pa.Array) -> Cells:
 
 def _labels(column: Column, parsed: pa.Array) -> Cells:
     """Each distinct text is decoded, trimmed and looked up once."""
-    parsed = pc.dictionary_encode(parsed)
+    parsed = parsed if pa.types.is_dictionary(parsed.type) else encoded(parsed)
     distinct = _texts(column, parsed.dictionary)
     words = distinct.values
     cells = Cells(parsed)

@@ -14,7 +14,6 @@ from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from airpollution.arrays import (
     SECONDS_A_DAY,
@@ -25,6 +24,7 @@ from airpollution.arrays import (
     text_bytes,
     texts_from,
 )
+from airpollution.distinct import encoded
 from airpollution.layout import DateOrder
 
 MONTHS = (
@@ -147,7 +147,7 @@ def by_spelling(cells: pa.Array) -> Iterator[tuple[Spelling, Numbers | slice, Nu
         if spelling := spelling_of(shapes[:width].tobytes()):
             yield spelling, slice(None), data.reshape(-1, width)
         return
-    distinct = pc.dictionary_encode(texts_from(shapes, offsets))
+    distinct = encoded(texts_from(shapes, offsets))
     codes = numbers(distinct.indices).astype(np.min_scalar_type(len(distinct.dictionary)))
     order = np.argsort(codes, kind="stable")
     stops = np.cumsum(np.bincount(codes)).tolist()

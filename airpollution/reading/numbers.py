@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from airpollution.arrays import Numbers, as_mask, numbers, text_bytes, texts_from
+from airpollution.arrays import Numbers, as_mask, numbers, text_bytes, texts_from, unmasked
 
 OTHER_MARK = {".": ",", ",": "."}
 
@@ -63,15 +63,16 @@ def parse_numbers(cells: pa.Array, decimal: str) -> Numbers:
     data, offsets = text_bytes(cells)
     is_mark = data == ord(decimal)
     odd_bytes = np.flatnonzero((data - np.uint8(ord("0")) > 9) & ~is_mark & (data != ord("-")))
-    odd = offsets[1:] == offsets[:-1]
-    if len(odd_bytes) > len(cells) // 2:
+    if not len(data) or len(odd_bytes) > len(cells) // 2:
         return _parse_spelled(cells, decimal)
+    # One "-" for no value would fail the cast, and send every cell the slow way.
+    odd = (offsets[1:] == offsets[:-1]) | (data.take(offsets[1:] - 1, mode="clip") < ord("0"))
     odd[np.searchsorted(offsets, odd_bytes.astype(np.int32), "right") - 1] = True
     if decimal == ",":
         data = data + is_mark * np.uint8(ord(".") - ord(","))
     plain = texts_from(data, offsets, valid=~odd).view(pa.string())
     try:
-        values = np.array(numbers(plain.cast(pa.float64())))
+        values = np.array(unmasked(plain.cast(pa.float64())))
     except pa.ArrowInvalid:
         return _parse_spelled(cells, decimal)
     if len(rows := np.flatnonzero(odd)):

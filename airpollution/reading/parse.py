@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +16,7 @@ from airpollution.errors import JobError
 from airpollution.layout import Derive, Filter
 from airpollution.reading.columns import Cells, WrongCell, convert
 from airpollution.reading.conventions import Conventions
+from airpollution.reading.dates import ZEROED
 from airpollution.reading.records import CR, LF, BrokenRecord, Records
 from airpollution.reading.sample import NOT_UTF8
 from airpollution.reading.shape import Shape
@@ -44,11 +46,10 @@ class Block:
         self.count = table.rows + len(table.misshapen)
         self.account = Account(self.records.checked_lines(self.count))
         self.has_long_records = self.count != self.account.lines
-        # The record of each remaining row. None while they are one and the same.
-        self._numbers: Numbers | None = None
-        if len(table.misshapen):
-            self._numbers = np.delete(np.arange(self.count), table.misshapen)
-            self._reject(table.misshapen, lambda cells: _miscounted(len(cells), shape.width))
+        # The records that are no longer rows, in order.
+        self._gone = table.misshapen
+        self._bad_forms: set[bytes] = set()
+        self._reject(table.misshapen, lambda cells: _miscounted(len(cells), shape.width))
         try:
             cells = {
                 name: convert(column, table.columns[name], conventions)
@@ -60,9 +61,10 @@ class Block:
             raise BrokenRecord(int(start), wrong.problem) from None
         self.batch = self._checked(cells, table.rows)
 
-    def first_lines(self, rows: Numbers) -> Numbers:
-        """The line on which each of these rows of the batch begins."""
-        return self._lines_of(self._records_of(rows))
+    def rows_before(self, lines: Numbers) -> Numbers:
+        """How many rows of the batch begin above each of these lines."""
+        records = self.records_before(lines)
+        return records - np.searchsorted(self._gone, records)
 
     def records_before(self, lines: Numbers) -> Numbers:
         return np.searchsorted(self.records.first_lines, lines) if self.has_long_records else lines
@@ -145,14 +147,18 @@ class Block:
         excused = defaultdict(list)
         lines = self._lines_of(records).tolist()
         for line, start, stop in zip(lines, starts.tolist(), stops.tolist(), strict=True):
-            text = self._text(start, stop)
+            record = self.records.data[start:stop].rstrip(b"\r\n")
+            text = record.decode(errors="replace")
             cells = self.shape.cells(text)
-            if not self.shape.is_plainly_data(text):
+            # Bad rows are mostly alike but for their digits, and one stands for the others.
+            form = record.translate(ZEROED)
+            if form not in self._bad_forms or text in self.shape.texts_above:
                 if rule := self.shape.excuse(text, cells):
                     excused[rule].append(line)
                     continue
                 if self.shape.is_other_header(cells):
                     raise BrokenRecord(start, ANOTHER_TABLE)
+                self._bad_forms.add(form)
             self.account.rejected.append((line, reason(cells), text))
         for rule, found in excused.items():
             self.account.filtered[rule].append(np.array(found))
@@ -181,21 +187,23 @@ class Block:
         return self.records.data[start:stop].decode(errors="replace").rstrip("\r\n")
 
     def _records_of(self, rows: Numbers) -> Numbers:
-        return rows if self._numbers is None else self._numbers[rows]
+        rows_above = self._gone - np.arange(len(self._gone))
+        return rows + np.searchsorted(rows_above, rows, "right")
 
     def _lines_of(self, records: Numbers) -> Numbers:
         return self.records.first_lines[records] if self.has_long_records else records
 
     def _without(self, batch: pa.RecordBatch, dropped: Mask) -> pa.RecordBatch:
-        kept = ~dropped
-        self._numbers = np.flatnonzero(kept) if self._numbers is None else self._numbers[kept]
-        return batch.filter(kept)
+        gone = np.concatenate([self._gone, self._records_of(np.flatnonzero(dropped))])
+        self._gone = np.sort(gone, kind="stable")
+        return batch.filter(~dropped)
 
 
 def _fixed(reason: str) -> Reason:
     return lambda _: reason
 
 
+@cache
 def _miscounted(found: int, expected: int) -> str:
     return f"{found} field{'' if found == 1 else 's'}, expected {expected}"
 

@@ -214,8 +214,7 @@ class Task:
             raise NeedsOwnFile  # an open quote has run on into the next file
         if name := conventions.shape.layout.file_column:
             files = pa.array([self.splits[segment.index].source.name for segment in segments])
-            lines = block.first_lines(np.arange(len(block.batch)))
-            counts = np.diff(np.searchsorted(lines, bounds))
+            counts = np.diff(block.rows_before(bounds))
             owners = np.repeat(np.arange(len(segments), dtype=np.int32), counts)
             block.batch = block.batch.append_column(name, categorical(owners, files))
         block.apply_steps()

@@ -9,6 +9,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import pyarrow as pa
+
+from airpollution.distinct import is_in_runs
 from airpollution.evidence import Answer
 from airpollution.layout import Column, Header, Layout, plain
 from airpollution.reading.numbers import is_number
@@ -66,6 +69,13 @@ class Shape:
         return {name: self.header.heading(name).strip() or name for name in self.columns}
 
     @cached_property
+    def in_runs(self) -> set[str]:
+        """The columns of text whose first cells mostly repeat the one above."""
+        texts = (name for name, column in self.columns.items() if column.type is str)
+        cells = {name: self.header.cells(self.header.found[name]) for name in texts}
+        return {name for name in cells if is_in_runs(pa.array(cells[name], pa.string()))}
+
+    @cached_property
     def description(self) -> str:
         """How the file was read, as JSON, for the ledger."""
         layout = self.layout
@@ -86,25 +96,19 @@ class Shape:
             return text.split(self.separator)
         return next(csv.reader([text], delimiter=self.separator))
 
-    def is_plainly_data(self, text: str) -> bool:
-        """A quick test that spares most bad rows the search for an excuse."""
-        return text[:1].isdigit() and text not in self._texts_above
-
     def is_other_header(self, cells: list[str]) -> bool:
         """Whether a record heads rows that would be read under the wrong names."""
+        if len(cells) != self.width or any(map(is_number, cells)):
+            return False
         typed = {self.header.heading(c.name) for c in self.columns.values() if c.type is not str}
-        return (
-            len(cells) == self.width
-            and not set(map(plain, typed)).isdisjoint(filter(None, map(plain, cells)))
-            and not any(map(is_number, cells))
-        )
+        return not set(map(plain, typed)).isdisjoint(filter(None, map(plain, cells)))
 
     def excuse(self, text: str, cells: list[str]) -> str | None:
         """The rule under which an unreadable record is no data row at all, if there is one."""
         first = next((cell for cell in cells if cell.strip(' \t\0\x1a"')), "").strip()
         if not first:
             return "blank row"
-        if text.lstrip("\ufeff") in self._texts_above or (
+        if text.lstrip("\ufeff") in self.texts_above or (
             first.lstrip('\ufeff"')[:1].isalpha() and self._is_header(cells)
         ):
             return "repeated header"
@@ -119,7 +123,8 @@ class Shape:
         )
 
     @cached_property
-    def _texts_above(self) -> set[str]:
+    def texts_above(self) -> set[str]:
+        """The header, and the lines above it."""
         return set(self.tidy(self.prefix).decode("utf-8-sig", "replace").splitlines())
 
     @cached_property

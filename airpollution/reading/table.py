@@ -54,7 +54,8 @@ def _type(column: Column, shape: Shape, decimal: str | None) -> pa.DataType:
     if list(shape.header.found.values()).count(position) > 1:
         return pa.binary()
     if column.type is str:
-        return CATEGORY if column.is_looked_up else pa.binary()
+        # The parser hashes every cell of a category, where one for each run will do.
+        return CATEGORY if column.is_looked_up and column.name not in shape.in_runs else pa.binary()
     if column.name in shape.read_as_text or column.utc_offset:
         return pa.binary()
     # Until a file shows its decimal mark, only whole numbers are safe to read.

@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from airpollution.arrays import SECONDS_A_DAY, Numbers
+from airpollution.runs import run_lengths, run_means, run_starts
 from airpollution.tasks.stations.hours import TIME_BITS, Hours, average, highest_8h
 from airpollution.tasks.stations.pieces import EPOCH_DAY, Kind
 from airpollution.tasks.stations.pollutants import DECIMALS, STATISTICS, is_pollutant
 from airpollution.tasks.stations.readings import Readings
-from airpollution.tasks.stations.runs import run_lengths, run_means, run_starts
 from airpollution.tasks.stations.standards import WINDOWS, Standard
 
 Columns = dict[str, Numbers]

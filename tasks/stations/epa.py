@@ -7,8 +7,8 @@ import pyarrow as pa
 
 from airpollution.arrays import Mask, categorical, numbers, recode, with_columns
 from airpollution.layout import Derive, Filter
+from airpollution.runs import distinct_keys
 from airpollution.tasks.stations.pieces import Kind
-from airpollution.tasks.stations.runs import distinct_keys
 from airpollution.tasks.stations.steps import matches
 
 _SITE_PARTS = {"state code": 2, "county code": 3, "site number": 4}

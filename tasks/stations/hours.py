@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from airpollution.arrays import Mask, Numbers
-from airpollution.tasks.stations.readings import Readings
-from airpollution.tasks.stations.runs import (
+from airpollution.runs import (
     distinct_keys,
     run_lengths,
     run_means,
@@ -16,6 +15,7 @@ from airpollution.tasks.stations.runs import (
     run_starts,
     starts_after,
 )
+from airpollution.tasks.stations.readings import Readings
 from airpollution.tasks.stations.standards import Windows
 
 HOUR = 3600

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from airpollution.arrays import SECONDS_A_DAY, Mask, Numbers, decoded, numbers
+from airpollution.runs import run_lengths, run_rows, run_starts, starts_after
 from airpollution.shuffle import buckets, by_bucket
-from airpollution.tasks.stations.runs import run_lengths, run_rows, run_starts, starts_after
 
 # Times are kept as 32-bit seconds from the start of 2000, which is enough for these years.
 EPOCH_DAY = 10_957

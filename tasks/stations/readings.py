@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from airpollution.arrays import Mask, Numbers, numbers, whole
+from airpollution.runs import distinct_keys, run_lengths, run_rows, run_starts
 from airpollution.tasks.stations.pieces import NO_OFFSET, Kind
 from airpollution.tasks.stations.pollutants import CHANNELS
-from airpollution.tasks.stations.runs import distinct_keys, run_lengths, run_rows, run_starts
 
 CHUNK_ROWS = 400_000
 

@@ -14,13 +14,13 @@ import pyarrow.compute as pc
 from airpollution.arrays import Numbers, numbers, recode
 from airpollution.errors import InputError
 from airpollution.parquet import parquet_bytes
+from airpollution.runs import run_starts
 from airpollution.tasks.stations import aqi, summaries
 from airpollution.tasks.stations.days import Columns, daily_values
 from airpollution.tasks.stations.hours import hourly_means
 from airpollution.tasks.stations.pieces import SITE_FACTS, Kind
 from airpollution.tasks.stations.pollutants import CHANNELS, POLLUTANTS, STATISTICS
 from airpollution.tasks.stations.readings import Readings, ranked, unpack
-from airpollution.tasks.stations.runs import run_starts
 from airpollution.tasks.stations.standards import Standard
 
 if TYPE_CHECKING:

@@ -7,6 +7,13 @@ import pyarrow as pa
 
 from airpollution.arrays import Numbers, months
 from airpollution.methods.mann_kendall import seasonal_mann_kendall
+from airpollution.runs import (
+    run_counts,
+    run_lengths,
+    run_rows,
+    run_starts,
+    run_totals,
+)
 from airpollution.tasks.stations.days import Columns
 from airpollution.tasks.stations.hours import TIME_BITS, Hours
 from airpollution.tasks.stations.pollutants import (
@@ -15,13 +22,6 @@ from airpollution.tasks.stations.pollutants import (
     POLLUTANTS,
     STATISTICS,
     is_pollutant,
-)
-from airpollution.tasks.stations.runs import (
-    run_counts,
-    run_lengths,
-    run_rows,
-    run_starts,
-    run_totals,
 )
 from airpollution.tasks.stations.standards import Standard
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from airpollution.arrays import categorical, constant, decoded, whole
 from airpollution.fold import Fold
@@ -26,16 +27,17 @@ if TYPE_CHECKING:
 # GBD numbers its countries up to 522. Hong Kong and Macao are counted inside China.
 LAST_COUNTRY_ID, INSIDE_CHINA = 522, (354, 361)
 
-_ABOUT_PLACE = ("file", "place", "code", "type", "location_id", "sdi_group")
+_ABOUT_PLACE = ("place", "code", "type", "location_id", "sdi_group")
 _LABELS = ("measure", "risk", "stratum")
 _VALUES = ("value", "lower", "upper")
-_PLACES = pa.schema(
-    (name, pa.string()) for name in ("file", "iso3", "place", "sdi_group", "known_by")
-)
+_PLACES = pa.schema((name, pa.string()) for name in ("iso3", "place", "sdi_group", "known_by"))
+# Readings wait for repeats in a task's later batches until they are this many.
+_ROWS_HELD = 120_000
 
 # The lowest and highest of each value tell equal duplicates from conflicting ones.
 _COLLAPSE = Fold(
-    "place_number",
+    "file",
+    *_ABOUT_PLACE,
     *_LABELS,
     "year",
     row_count="count",
@@ -58,12 +60,7 @@ PLACES = Fold("file", "measure", "iso3", "place", "sdi_group", "known_by")
 
 @lru_cache(maxsize=65536)
 def _place(
-    file: str,
-    place: str,
-    code: str = "",
-    type: str = "",
-    location_id: int | None = None,
-    sdi_group: str = "",
+    place: str, code: str, type: str, location_id: int | None, sdi_group: str
 ) -> dict[str, str | None]:
     code, kind = code.strip().upper(), plain(type)
     iso3 = identify(place, code)
@@ -74,7 +71,6 @@ def _place(
     if is_part or kind not in ("", "country"):
         iso3 = None
     return {
-        "file": file,
         "iso3": iso3,
         "place": place or code,
         "sdi_group": sdi_group_of(sdi_group),
@@ -82,24 +78,12 @@ def _place(
     }
 
 
-def _numbered_places(batch: pa.RecordBatch) -> tuple[pa.Array, pa.Table]:
-    """Each row's place as a number, and the places, which are looked up once each."""
-    names = [name for name in _ABOUT_PLACE if name in batch.schema.names]
-    groups = group([batch[name] for name in names], len(batch))
-    present = groups.present()
-    number_of = np.zeros(groups.size, np.int32)
-    number_of[present] = np.arange(len(present))
-    keys = zip(*(decoded(key).to_pylist() for key in groups.keys_of(present)), strict=True)
-    places = [_place(**dict(zip(names, key, strict=True))) for key in keys]
-    return pa.array(number_of[groups.ids]), pa.Table.from_pylist(places, _PLACES)
-
-
-def _long(batch: pa.RecordBatch, place_numbers: pa.Array) -> pa.Table:
+def _long(batch: pa.RecordBatch) -> pa.Table:
     """A row for each value. A wide table gives one from each of its value columns."""
     given = dict(zip(batch.schema.names, batch.columns, strict=True))
-    absent = dict.fromkeys(_LABELS, constant("", len(batch)))
+    absent = dict.fromkeys((*_ABOUT_PLACE, *_LABELS), constant("", len(batch)))
     absent |= dict.fromkeys(_VALUES, pa.nulls(len(batch), pa.float64()))
-    columns = absent | given | {"place_number": place_numbers}
+    columns = absent | {"location_id": pa.nulls(len(batch), pa.int64())} | given
     parts = []
     for name, values in given.items():
         if quantity := Quantity.named(name):
@@ -113,19 +97,32 @@ def _long(batch: pa.RecordBatch, place_numbers: pa.Array) -> pa.Table:
     )
 
 
-def readings(batch: pa.RecordBatch) -> pa.RecordBatch:
-    """The mapper and combiner: a row for each place, year and quantity in a batch."""
-    place_numbers, places = _numbered_places(batch)
-    collapsed = _COLLAPSE.table(_long(batch, place_numbers), in_order=False)
-    numbers = whole(collapsed["place_number"])
-    columns = {name: whole(collapsed[name]) for name in collapsed.column_names[1:]}
-    columns |= {name: pc.dictionary_encode(columns[name]) for name in _LABELS}
+def _with_countries(rows: pa.Table) -> pa.RecordBatch:
+    """Say which country each row is about. Each place is looked up once."""
+    columns = {name: whole(rows[name]) for name in rows.column_names}
+    groups = group([columns.pop(name) for name in _ABOUT_PLACE], len(rows))
+    present = groups.present()
+    keys = (decoded(key).to_pylist() for key in groups.keys_of(present))
+    places = pa.Table.from_pylist(list(map(_place, *keys)), _PLACES)
+    numbers = np.searchsorted(present, np.arange(groups.size)).astype(np.int32).take(groups.ids)
     columns |= {name: categorical(numbers, whole(places[name])) for name in _PLACES.names}
     return pa.record_batch(columns)
 
 
+def readings(tables: Iterable[pa.Table]) -> Iterator[pa.RecordBatch]:
+    """The combiner: a row for each file, place, year and quantity."""
+    held = None
+    for partial in chain.from_iterable(map(_COLLAPSE.partials, tables)):
+        held = Fold.merge(held, partial) if held else partial
+        if sum(map(len, held.states)) > _ROWS_HELD:
+            yield _with_countries(held.rows())
+            held = None
+    if held:
+        yield _with_countries(held.rows())
+
+
 def stages(batches: Bag) -> Bag:
-    return batches.filter(len).map(readings)
+    return batches.filter(len).map(_long).map_partitions(readings)
 
 
 STUDY = Job(

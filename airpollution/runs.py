@@ -1,4 +1,4 @@
-"""Runs of equal neighbours. Readings come in long runs, so they are seldom sorted or hashed."""
+"""Runs of equal neighbours. Rows that come in long runs need seldom be sorted or hashed."""
 
 from __future__ import annotations
 
