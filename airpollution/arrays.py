@@ -40,9 +40,15 @@ def unmasked(column: pa.Array) -> Numbers:
 
 def as_mask(truths: Any) -> Mask:
     """Arrow or numpy booleans as a numpy mask, in which null is false."""
-    if isinstance(truths, np.ndarray):
-        return truths
-    return numbers(truths.fill_null(False) if truths.null_count else truths)
+    if not isinstance(truths, pa.Array | pa.ChunkedArray):
+        return np.asarray(truths, np.bool_)
+    if not len(truths):
+        return np.zeros(0, np.bool_)
+    bits = whole(truths if truths.type == pa.bool_() else truths.cast(pa.bool_()))
+    bits = bits.fill_null(False) if bits.null_count else bits
+    # Several times as fast as Arrow's own conversion.
+    unpacked = np.unpackbits(np.frombuffer(bits.buffers()[1], np.uint8), bitorder="little")
+    return unpacked[bits.offset : bits.offset + len(bits)].view(np.bool_)
 
 
 def text_bytes(texts: pa.Array) -> tuple[Numbers, Numbers]:

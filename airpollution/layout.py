@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from datetime import date, datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
 from airpollution.errors import JobError
@@ -87,6 +87,11 @@ class Column:
     def is_looked_up(self) -> bool:
         """Whether its texts are worth finding once each, as they are few."""
         return self.categorical or self.choices is not None
+
+    @cached_property
+    def missing_texts(self) -> frozenset[str]:
+        """The marks in `missing`, in lower case."""
+        return frozenset(str(mark).lower() for mark in self.missing)
 
     def positions(self, names: Sequence[str]) -> list[int]:
         """Where the best spelling of this column stands in a header."""

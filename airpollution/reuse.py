@@ -1,7 +1,7 @@
-"""Which partitions of an earlier run still stand.
+"""Which partitions and reduced groups of an earlier run still stand.
 
-One stands if each of its splits is part of this run too, with the same file identity, options and
-code. Anything that cannot be proved the same is read again.
+A partition stands if each of its splits is part of this run too, with the same file identity,
+options and code. Anything that cannot be proved the same is read again.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ from datetime import date
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -21,6 +22,10 @@ from airpollution.ledger import counted
 from airpollution.reading.reader import Reader
 from airpollution.reading.splits import Split, grouped
 from airpollution.store import Draft
+
+if TYPE_CHECKING:
+    from airpollution import shuffle
+    from airpollution.shuffle import Files, Reducer
 
 PACKAGES = ("airpollution", "airpollution.tasks")
 Group = tuple[Split, ...]
@@ -35,7 +40,8 @@ def code_version() -> str:
     """The code that makes partial results. A version number would miss a change in a checkout."""
     found = hashlib.sha256(f"{pa.__version__} {np.__version__}".encode())
     package, tasks = (Path(import_module(name).__path__[0]) for name in PACKAGES)
-    files = [*package.glob("*.py"), *package.glob("reading/*.py"), *package.glob("pipelines/*.py")]
+    folders = (".", "methods", "pipelines", "reading")
+    files = [file for folder in folders for file in (package / folder).glob("*.py")]
     files += [file for kind in ("py", "csv", "toml") for file in tasks.rglob(f"*.{kind}")]
     for file in sorted(files):
         found.update(file.read_bytes())
@@ -85,6 +91,36 @@ class Plan:
                 case {"splits": [_, *_] as keys, "files": list(files)}:
                     if all(str(key) in unclaimed for key in keys) and draft.keep(files):
                         yield tuple(map(unclaimed.pop, keys))
+
+
+class Reductions:
+    """The reduced groups of an earlier run. One stands if it would be made of the same parts."""
+
+    def __init__(self, draft: Draft, reducer: Reducer) -> None:
+        self._draft = draft
+        self._method = _method(draft) + repr(reducer)
+        # A part is named after what it was read from, which is proof only if it was kept.
+        entries = draft.manifest.partials.values()
+        self._kept = {file for entry in entries for file in entry.get("files", ())}
+
+    def earlier(self, group: shuffle.Group) -> Files | None:
+        """The group's files, brought into the draft, if they still stand."""
+        previous = self._draft.previous
+        match previous and previous.partials.get(self._key(group)):
+            case {"tables": dict(files)} if files and self._draft.keep(files.values()):
+                return files
+        return None
+
+    def keep(self, group: shuffle.Group, files: Files) -> None:
+        """Make a group's files part of the results, for the next run."""
+        if key := self._key(group):
+            self._draft.adopt(file for file in files.values() if file.startswith("_partials/"))
+            self._draft.manifest.partials[key] = {"tables": files}
+
+    def _key(self, group: shuffle.Group) -> str:
+        if not self._kept.issuperset(group.batches):
+            return ""
+        return _digest(self._method + repr((group.number, sorted(group.batches.items()))))
 
 
 def _method(draft: Draft) -> str:

@@ -16,7 +16,7 @@ from dask.bag import Bag
 from dask.highlevelgraph import HighLevelGraph
 from dask.task_spec import DataNode, Task, TaskRef
 
-from airpollution import reuse, store
+from airpollution import reuse, shuffle, store
 from airpollution.cluster import Cluster, connect
 from airpollution.errors import InputError, JobError
 from airpollution.fold import Fold, Partial
@@ -29,7 +29,7 @@ from airpollution.reading.reader import Reader
 from airpollution.reading.sources import Source
 from airpollution.reading.splits import SPLIT_BYTES, Split, cut
 from airpollution.settings import Files, Folder, Settings
-from airpollution.spill import Parts, Spill
+from airpollution.spill import Parts, Spill, load_all
 
 if TYPE_CHECKING:
     from dask.typing import Key
@@ -109,6 +109,21 @@ class Run:
                 plan.keep(account.partition.key, account.partition.files(account, outputs))
         return self._outputs(job.outputs, dict(items), stored, stored[: len(reused)])
 
+    def reduce(self, parts: Parts, reducer: shuffle.Reducer, label: str) -> dict[str, pa.Table]:
+        """Reduce a spill that `by_bucket` arranged. Gives the tables that are not stored."""
+        groups, reductions = shuffle.groups_of(parts), reuse.Reductions(self.draft, reducer)
+        earlier = [reductions.earlier(group) for group in groups]
+        stale = [group for group, files in zip(groups, earlier, strict=True) if not files]
+        fresh = iter(list(shuffle.reduce_groups(stale, self.cluster, reducer, label)))
+        made = [files or next(fresh) for files in earlier]
+        for group, files in zip(groups, made, strict=True):
+            reductions.keep(group, files)
+        self.draft.adopt(files[name] for files in made for name in reducer.stored)
+        return {
+            name: pa.concat_tables(load_all(self.shelf, [files[name] for files in made]))
+            for name in made[0].keys() - reducer.stored
+        }
+
     def _compute(self, job: Job, partitions: list[Partition], keeps: bool) -> list[Any]:
         sources = list({split.source: None for one in partitions for split in one.splits})
         carried = {source: source for source in self.cluster.reachable(sources) if source.data}
@@ -137,9 +152,9 @@ class Run:
                 rows = sum(rows for _, rows in parts)
                 results[name] = Parts(self.shelf, [file for file, _ in parts], rows)
                 continue
-            earlier = Parts(self.shelf, [file for one in reused for file, _ in one[name]], 0)
+            earlier = load_all(self.shelf, [file for one in reused for file, _ in one[name]])
             partials = chain(
-                (Partial(output, (state,)) for state in earlier.tables()),
+                (Partial(output, (state,)) for state in earlier),
                 folded[name][1:] if name in folded else (),
             )
             first = next(partials, None)

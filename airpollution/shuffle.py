@@ -9,10 +9,9 @@ from __future__ import annotations
 import json
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Protocol
 
 import dask.bag
 import numpy as np
@@ -20,17 +19,29 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from airpollution.arrays import Numbers, numbers
+from airpollution.parquet import parquet_bytes
+from airpollution.spill import save
 
 if TYPE_CHECKING:
     from airpollution.cluster import Cluster
     from airpollution.shelf import Shelf
     from airpollution.spill import Parts
 
-Result = TypeVar("Result")
-
 BUCKETS = 64
 GROUP_BYTES = 8 * 2**20
 _INDEX = b"buckets"
+# The file that holds each of a group's tables.
+Files = dict[str, str]
+
+
+class Reducer(Protocol):
+    """Makes tables of a group's rows, which come in any order. Its `repr` holds all its options."""
+
+    @property
+    def stored(self) -> Collection[str]:
+        """The tables that grow with the input, which workers write as parts of the results."""
+
+    def __call__(self, rows: pa.Table, /) -> Mapping[str, pa.Table]: ...
 
 
 def buckets(keys: pa.Array) -> Numbers:
@@ -52,7 +63,7 @@ def by_bucket(rows: pa.RecordBatch, key: str) -> pa.Table:
 
 
 @dataclass(frozen=True)
-class _Group:
+class Group:
     """Some buckets: their record batches in each part, or the rows if workers cannot read them."""
 
     number: int
@@ -69,33 +80,39 @@ class _Group:
                 found.extend(map(pa.ipc.open_file(file).get_batch, positions))
         return pa.Table.from_batches(found).combine_chunks()
 
+    def reduced(self, reducer: Reducer) -> Files:
+        """Reduce the rows, and leave each table on the shelf."""
+        files = {}
+        for name, table in reducer(self.read()).items():
+            if name in reducer.stored:
+                files[name] = f"{name}.parquet/part-{self.number:02}.parquet"
+                self.shelf.put(files[name], parquet_bytes(table))
+            else:
+                files[name] = f"_partials/reduced-{self.number:02}-{name}.arrow"
+                save(self.shelf, files[name], table)
+        return files
 
-def reduce_buckets(
-    parts: Parts, cluster: Cluster, reduce: Callable[[int, pa.Table], Result], label: str
-) -> Iterator[Result]:
-    """Call `reduce` on each group of buckets, with the group's number and its rows in any order."""
-    groups = _groups(parts)
+
+def reduce_groups(
+    groups: Sequence[Group], cluster: Cluster, reducer: Reducer, label: str
+) -> Iterator[Files]:
     # Rows that have to pass through the client do so a few groups at a time.
-    at_once = BUCKETS if parts.shelf.is_shared else cluster.threads
+    is_shared = all(group.shelf.is_shared for group in groups)
+    at_once = BUCKETS if is_shared else cluster.threads
     for first in range(0, len(groups), at_once):
         wave = groups[first : first + at_once]
-        if not parts.shelf.is_shared:
+        if not is_shared:
             wave = [replace(group, rows=group.read()) for group in wave]
         bag = dask.bag.from_delayed([dask.delayed([group], traverse=False) for group in wave])
-        yield from cluster.compute(bag.map(_reduce_group, reduce), label=label)[0]
+        yield from cluster.compute(bag.map(Group.reduced, reducer), label=label)[0]
 
 
-def _reduce_group(group: _Group, reduce: Callable[[int, pa.Table], Result]) -> Result:
-    return reduce(group.number, group.read())
-
-
-def _groups(parts: Parts) -> list[_Group]:
+def groups_of(parts: Parts) -> list[Group]:
     def index(name: str) -> list[tuple[int, int]]:
         with parts.shelf.open(name) as file:
             return json.loads(pa.ipc.open_file(file).schema.metadata[_INDEX])
 
-    with ThreadPoolExecutor(8) as pool:
-        indexes = dict(zip(parts.names, pool.map(index, parts.names), strict=True))
+    indexes = dict(zip(parts.names, parts.shelf.map(index, parts.names), strict=True))
     sizes: Counter[int] = Counter()
     for entries in indexes.values():
         sizes.update(dict(entries))
@@ -111,4 +128,4 @@ def _groups(parts: Parts) -> list[_Group]:
     for name, entries in indexes.items():
         for position, (bucket, _) in enumerate(entries):
             batches[group_of[bucket]].setdefault(name, []).append(position)
-    return [_Group(number, parts.shelf, batches[number]) for number in sorted(batches)]
+    return [Group(number, parts.shelf, batches[number]) for number in sorted(batches)]

@@ -38,11 +38,7 @@ class Parts:
         return pa.RecordBatchReader.from_batches(schema, batches)
 
     def tables(self) -> Iterator[pa.Table]:
-        """Each part in turn. From a URL, a few are fetched at once."""
-        for first in range(0, len(self.names), AT_ONCE):
-            yield from self.shelf.map(
-                partial(load, self.shelf), self.names[first : first + AT_ONCE]
-            )
+        return load_all(self.shelf, self.names)
 
 
 def save(shelf: Shelf, name: str, rows: Rows) -> None:
@@ -56,3 +52,9 @@ def save(shelf: Shelf, name: str, rows: Rows) -> None:
 
 def load(shelf: Shelf, name: str) -> pa.Table:
     return pa.ipc.open_file(pa.py_buffer(shelf.read(name))).read_all()
+
+
+def load_all(shelf: Shelf, names: Sequence[str]) -> Iterator[pa.Table]:
+    """Each file in turn. From a URL, a few are fetched at once."""
+    for first in range(0, len(names), AT_ONCE):
+        yield from shelf.map(partial(load, shelf), names[first : first + AT_ONCE])

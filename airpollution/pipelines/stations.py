@@ -14,7 +14,6 @@ from airpollution.pipelines.remarks import remark
 from airpollution.pipelines.report import write_report
 from airpollution.runner import start
 from airpollution.settings import Files, Folder, Settings
-from airpollution.shuffle import reduce_buckets
 from airpollution.tasks.stations.choices import Choices, Stamps, Units, units_by_pollutant
 from airpollution.tasks.stations.days import HOURS_FOR_A_DAY
 from airpollution.tasks.stations.job import stations_job
@@ -79,14 +78,12 @@ def stations(
     choices = Choices(units, site, site_column, stamps, timezone, limits.celsius, not years_only)
     with start("stations", out, options=asdict(choices), **settings) as run:
         pieces = run.read(stations_job(choices), files)["pieces"]
-        reducer = Reducer(limits, None if years_only else run.shelf)
-        groups = list(reduce_buckets(pieces, run.cluster, reducer, "Averaging"))
-        run.draft.adopt(part for group in groups for part in group.parts)
+        tables = run.reduce(pieces, Reducer(limits, years_only), "Averaging")
         run.draft.write_table("limits", _limits_table(limits))
 
         warehouse = Warehouse(run.draft)
-        for name in groups[0].tables:
-            warehouse.register(name, pa.concat_tables(group.tables[name] for group in groups))
+        for name, table in tables.items():
+            warehouse.register(name, table)
         warehouse.build("stations/sites")
         warehouse.build("stations/station_years", least_capture=LEAST_CAPTURE)
         run.draft.manifest.facts["celsius"] = limits.celsius

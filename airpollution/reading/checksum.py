@@ -7,8 +7,9 @@ file has the CRC-32 that gzip and zip use, which can be put together from its sp
 from __future__ import annotations
 
 import hashlib
-import zlib
 from collections.abc import Iterable
+
+from zlib_ng.zlib_ng import crc32
 
 from airpollution.reading.sources import Source
 
@@ -27,10 +28,15 @@ def of_whole(source: Source, stored: bytes | None = None) -> str:
         digest, crc = hashlib.sha256(), 0
         while data := file.read(1 << 22):
             if is_large(source):
-                crc = zlib.crc32(data, crc)
+                crc = crc32(data, crc)
             else:
                 digest.update(data)
     return f"crc32:{crc:08x}" if is_large(source) else f"sha256:{digest.hexdigest()}"
+
+
+def of_range(above: bytes, records: bytes) -> tuple[int, int]:
+    """The CRC and the length of a split, with any lines above its records."""
+    return crc32(records, crc32(above)), len(above) + len(records)
 
 
 def of_ranges(ranges: Iterable[tuple[int, int]]) -> str:

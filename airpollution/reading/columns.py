@@ -60,7 +60,7 @@ class Cells:
 def is_missing(column: Column, cell: str) -> bool:
     cell = cell.strip('=" \t').lower()
     marks = {""} if column.type is str else MISSING_MARKS
-    return cell in marks or any(cell == str(mark).lower() for mark in column.missing)
+    return cell in marks or cell in column.missing_texts
 
 
 def convert(column: Column, parsed: pa.Array, conventions: Conventions) -> Cells:
@@ -177,7 +177,7 @@ def _bounds(column: Column, kind: pa.DataType) -> tuple[Any, Any]:
 def _texts(column: Column, parsed: pa.Array) -> Cells:
     words = _cleaned(_decoded(parsed))
     if column.missing:
-        marks = pa.array([str(mark).lower() for mark in column.missing])
+        marks = pa.array(column.missing_texts)
         words = pc.if_else(pc.is_in(pc.utf8_lower(words), marks), "", words)
     absent = numbers(pc.binary_length(words)) == 0
     return Cells(words, absent if absent.any() else None)

@@ -10,7 +10,8 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date
-from functools import lru_cache
+from functools import lru_cache, reduce
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -32,6 +33,8 @@ MONTHS = (
     *("august", "september", "october", "november", "december"),
 )
 NO_OFFSET = np.iinfo(np.int32).min
+# With fewer changes of shape than this, each run of cells is read where it stands.
+FEW_CHANGES = 32
 
 _YEAR, _SHORT_YEAR = "(?P<year>0000)", "(?P<year>0000|00)"
 _MONTH, _DAY, _NAME = "(?P<month>00?)", "(?P<day>00?)(?:st|nd|rd|th)?", "(?P<name>[a-z]{3,9})"
@@ -101,12 +104,16 @@ class Spelling:
         if part not in self.spans:
             return np.zeros(1, np.int32)
         start, stop = self.spans[part]
-        value = cells[:, start].astype(np.int32)
-        for place in range(start + 1, stop):
-            value *= 10
-            value += cells[:, place]
-        value -= ord("0") * int("1" * (stop - start))
-        return value
+        if stop - start == 1:
+            return cells[:, start].astype(np.int32) & 15
+        # Two digits at a time, since each pass over the matrix is slow.
+        pairs = (_two_digits(cells[:, at : at + 2].view("<u2")) for at in range(start, stop, 2))
+        return reduce(lambda high, low: 100 * high + low, pairs)
+
+
+def _two_digits(pairs: Numbers) -> Numbers:
+    both = pairs[:, 0].copy()
+    return ((both & 15) * 10 + (both >> 8 & 15)).astype(np.int32)
 
 
 @lru_cache(maxsize=4096)
@@ -140,13 +147,16 @@ def by_spelling(cells: pa.Array) -> Iterator[tuple[Spelling, Numbers | slice, Nu
     """Each spelling in a binary column, with its rows and a matrix of their bytes."""
     data, offsets = text_bytes(cells)
     digits = data - np.uint8(ord("0"))
-    digits *= digits <= 9
-    shapes = data - digits
+    digits *= (digits <= 9).view(np.uint8)
+    shapes = np.subtract(data, digits, out=digits)
     width = len(data) // max(len(cells), 1)
-    if width and (np.diff(offsets) == width).all() and (shapes[width:] == shapes[:-width]).all():
-        if spelling := spelling_of(shapes[:width].tobytes()):
-            yield spelling, slice(None), data.reshape(-1, width)
-        return
+    if width and (np.diff(offsets) == width).all():
+        changes = np.flatnonzero(shapes[width:] != shapes[:-width])
+        if len(changes) < FEW_CHANGES:
+            for start, stop in pairwise(sorted({0, *(changes // width + 1).tolist(), len(cells)})):
+                if spelling := spelling_of(shapes[start * width :][:width].tobytes()):
+                    yield spelling, slice(start, stop), data.reshape(-1, width)[start:stop]
+            return
     distinct = encoded(texts_from(shapes, offsets))
     codes = numbers(distinct.indices).astype(np.min_scalar_type(len(distinct.dictionary)))
     order = np.argsort(codes, kind="stable")

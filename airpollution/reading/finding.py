@@ -168,7 +168,7 @@ class Finder:
 
 def _with_short_names(sources: list[Source]) -> list[Source]:
     """Keep only as many folders of each name as tell it from the others."""
-    paths = [re.split(r"[/\\]", source.name) for source in sources]
+    paths = [source.name.replace("\\", "/").split("/") for source in sources]
     names = [path[-1] for path in paths]
     for depth in range(2, max(map(len, paths)) + 1):
         uses = Counter(names)

@@ -10,7 +10,7 @@ from airpollution.evidence import Answer, Evidence, Header
 from airpollution.reading.dates import ZEROED
 from airpollution.reading.header import is_first_row
 from airpollution.reading.limits import MAX_RECORD_BYTES
-from airpollution.reading.records import LINE_END
+from airpollution.reading.records import LINE_END, QUOTE
 from airpollution.reading.sample import Sample
 from airpollution.reading.shape import Shape
 
@@ -25,27 +25,32 @@ class Shapes:
         self._met: dict[tuple[bytes, bool], deque[Shape]] = defaultdict(
             lambda: deque(maxlen=SHAPES_TRIED)
         )
+        self._first_rows: set[tuple[Shape, bytes]] = set()
 
     def shared(self, file: str, text: bytes, recognise: Callable[[], Shape]) -> Shape:
         """A shape that reads this file as its own would, and is the same object for like files."""
-        met = self._met[_line_at(text, 0).translate(ZEROED), b' "' in text]
+        may_be_padded = QUOTE in text and b' "' in text  # one byte is found far sooner
+        met = self._met[_line_at(text, 0).translate(ZEROED), may_be_padded]
         for shape in met:
-            if _begins_alike(shape, text) and _answers_alike(shape, file, text):
+            if self._begins_alike(shape, text) and _answers_alike(shape, file, text):
                 met.remove(shape)
                 met.appendleft(shape)
                 return shape
         own = recognise()
         # A file in which "Total" is a value would hide the totals rows of others.
-        if own.answers is not None and own.closing_total and _begins_alike(own, text):
+        if own.answers is not None and own.closing_total and self._begins_alike(own, text):
             met.appendleft(own)
         return own
 
-
-def _begins_alike(shape: Shape, text: bytes) -> bool:
-    if not text.startswith(shape.prefix):
-        return False
-    line = shape.tidy(_line_at(text, len(shape.prefix))).decode(errors="replace").rstrip("\n")
-    return is_first_row(shape, shape.cells(line))
+    def _begins_alike(self, shape: Shape, text: bytes) -> bool:
+        if not text.startswith(shape.prefix):
+            return False
+        line = _line_at(text, len(shape.prefix))
+        if (form := (shape, line.translate(ZEROED))) not in self._first_rows:
+            if not is_first_row(shape, shape.cells(shape.tidy(line).decode(errors="replace")[:-1])):
+                return False
+            self._first_rows.add(form)
+        return True
 
 
 def _answers_alike(shape: Shape, file: str, text: bytes) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import uuid
-import zlib
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
@@ -130,7 +129,7 @@ class Task:
             above = shape.prefix
             tally.begin(shape)
         if self.reader.checksums and checksum.is_large(split.source):
-            tally.crc = (zlib.crc32(piece.data, zlib.crc32(above)), len(above) + len(piece.data))
+            tally.crc = checksum.of_range(above, piece.data)
         elif self.reader.checksums and split.start == 0:
             tally.checksum = checksum.of_whole(split.source)
         yield from self._parse([_segment(index, piece, shape, offset)], conventions)

@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import Any, BinaryIO
 
 import pyarrow as pa
+from zlib_ng.gzip_ng import GzipNGFile
 
 from airpollution.errors import InputError
 
@@ -39,6 +40,9 @@ class Source:
     stamp: str
     member: str | None = None
     data: bytes | None = field(default=None, repr=False, compare=False)
+
+    def __hash__(self) -> int:
+        return hash(self.name)  # no two of a run have the same name
 
     @property
     def is_local(self) -> bool:
@@ -118,10 +122,16 @@ class Source:
         return filesystem.open(path, "rb", block_size=0 if self.url.startswith("http") else 1 << 23)
 
 
-def unpacked(stored: pa.NativeFile, codec: str | None, encoding: str | None) -> pa.NativeFile:
+def unpacked(stored: BinaryIO, codec: str | None, encoding: str | None) -> BinaryIO:
     """A stream of a file's text as UTF-8."""
-    stream = pa.CompressedInputStream(stored, codec) if codec else stored
-    return pa.transcoding_input_stream(stream, encoding, "utf-8") if encoding else stream
+    stream: Any = stored
+    if codec == "gzip":
+        stream = GzipNGFile(fileobj=stored, mode="rb")  # twice as fast as Arrow's
+    elif codec:
+        stream = pa.CompressedInputStream(stored, codec)
+    if encoding:
+        stream = pa.transcoding_input_stream(pa.PythonFile(stream, "r"), encoding, "utf-8")
+    return stream
 
 
 def codec_of(start: bytes) -> str | None:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import io
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from typing import Any
 
-import pyarrow as pa
+from zlib_ng import zlib_ng
 
 from airpollution.directory import is_storage_error
 from airpollution.errors import InputError
@@ -27,7 +29,13 @@ FILE_COST, COMPRESSION_RATIO = 4096, 8
 # A task takes one more split for each LARGE_RUN of input, since every task costs the scheduler.
 LARGE_RUN, MOST_SPLITS_A_TASK = 1 << 30, 8
 LOOKAHEAD = 2 * MAX_RECORD_BYTES + 2 * NEARBY
-UNPACKING_ERRORS = (EOFError, zipfile.BadZipFile, zlib.error, RuntimeError)
+UNPACKING_ERRORS: tuple[Any, ...] = (
+    EOFError,
+    zipfile.BadZipFile,
+    zlib.error,
+    zlib_ng.error,
+    RuntimeError,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,10 +153,9 @@ class Stream:
         if stored is None:
             with source.open() as file:
                 codec = codec_of(file.read(4))
-            raw = pa.PythonFile(self.cleanup.enter_context(source.open()), "r")
-            self.text = unpacked(raw, codec, encoding)
+            self.text = unpacked(self.cleanup.enter_context(source.open()), codec, encoding)
         elif (codec := codec_of(stored)) or encoding or len(stored) >= HEAD_BYTES:
-            self.text = unpacked(pa.BufferReader(stored), codec, encoding)
+            self.text = unpacked(io.BytesIO(stored), codec, encoding)
         else:
             self.buffer, self.has_ended = stored, True
         self.is_packed = bool(codec or source.member)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +12,6 @@ import pyarrow.compute as pc
 
 from airpollution.arrays import Numbers, numbers, recode
 from airpollution.errors import InputError
-from airpollution.parquet import parquet_bytes
 from airpollution.runs import run_starts
 from airpollution.tasks.stations import aqi, summaries
 from airpollution.tasks.stations.days import Columns, daily_values
@@ -23,30 +21,21 @@ from airpollution.tasks.stations.pollutants import CHANNELS, POLLUTANTS, STATIST
 from airpollution.tasks.stations.readings import Readings, ranked, unpack
 from airpollution.tasks.stations.standards import Standard
 
-if TYPE_CHECKING:
-    from airpollution.shelf import Shelf
-
-# These grow with the input, so workers write them as Parquet parts.
-LARGE_TABLES = ("station_days", "station_months", "station_cycles")
 _LABELS = {"aqi_category": aqi.CATEGORIES, "statistic": STATISTICS, "cycle": summaries.CYCLES}
 
 
 @dataclass(frozen=True)
-class Reduced:
-    """The small tables of some sites, and the names of the parts that hold their large ones."""
-
-    tables: dict[str, pa.Table]
-    parts: list[str]
-
-
-@dataclass(frozen=True)
 class Reducer:
-    """Reduces one group of buckets. With no shelf, it makes only the sites and their years."""
+    """Reduces one group of buckets. With `years_only`, it makes only the sites and their years."""
 
     standard: Standard
-    shelf: Shelf | None
+    years_only: bool
 
-    def __call__(self, number: int, pieces: pa.Table) -> Reduced:
+    @property
+    def stored(self) -> tuple[str, ...]:
+        return () if self.years_only else ("station_days", "station_months", "station_cycles")
+
+    def __call__(self, pieces: pa.Table) -> dict[str, pa.Table]:
         sites, site = ranked(pieces["site"])
         readings = unpack(pieces, site)
         _check_units(readings.pieces["series"], sites)
@@ -55,20 +44,14 @@ class Reducer:
             for name, columns in self._figures(chunk).items():
                 chunks[name].append(_batch(columns, sites))
         tables = {name: pa.Table.from_batches(batches) for name, batches in chunks.items()}
-        tables["places"] = _sites(pieces, site)
-        parts = []
-        if self.shelf is not None:
-            for name in LARGE_TABLES:
-                parts.append(f"{name}.parquet/part-{number:02}.parquet")
-                self.shelf.put(parts[-1], parquet_bytes(tables.pop(name)))
-        return Reduced(tables, parts)
+        return tables | {"places": _sites(pieces, site)}
 
     def _figures(self, readings: Readings) -> dict[str, Columns]:
         hours = hourly_means(readings.where(readings.pieces["kind"] < Kind.MEAN))
         days = daily_values(hours, readings, self.standard)
         keys = summaries.month_keys(days)
         figures = {"years": summaries.annual_figures(days, keys, self.standard)}
-        if self.shelf is None:
+        if self.years_only:
             return figures
         statistic, values = summaries.headline(days)
         monthly = summaries.monthly_means(keys, statistic, values)

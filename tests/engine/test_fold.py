@@ -94,3 +94,15 @@ def test_mistakes_are_named():
         Fold("k").table(pa.table({"x": [1]}))
     with pytest.raises(JobError, match="too large"):
         Fold(total=("x", "sum")).table(pa.table({"x": [2**62, 2**62]}))
+
+
+@pytest.mark.parametrize("strays", [[], [10], [9000]], ids=["none", "early", "late"])
+def test_a_key_that_mostly_follows_another(strays):
+    sites = np.arange(10_000) % 500
+    regions = sites // 3
+    regions[strays] += 1
+    table = pa.table({"site": sites, "region": pa.array(regions.astype(str)).dictionary_encode()})
+    query = "select site, region::text, count(*) from rows group by all order by all"
+    found = folded(Fold("site", "region", rows="count"), table, 1)
+    expected = duckdb.from_arrow(table).query("rows", query).fetchall()
+    assert [tuple(row.values()) for row in found.to_pylist()] == expected

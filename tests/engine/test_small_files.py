@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import date
 
 import pytest
+from pandas.testing import assert_frame_equal
 
 import airpollution
 from airpollution import Column, InputError, Layout
@@ -132,3 +133,27 @@ def test_midnight_as_24_far_down_a_file(write):
     with pytest.raises(InputError, match="add --stamps end"):
         airpollution.stations(path)
     assert airpollution.stations(path, stamps="end")["station_days"]["hours"].tolist() == [24]
+
+
+@pytest.mark.parametrize(
+    ("command", "table", "file"),
+    [
+        ("weather", "days", "weather/vega-seattle-weather.csv"),
+        ("weather", "days", "weather/dwd-daily-kl-00860.txt"),
+        ("weather", "days", "weather/meteostat-daily-export.csv"),
+        ("electricity", "peaks", "electricity/lcl-half-hourly-resaved.csv"),
+        ("stations", "station_days", "stations/cpcb-city-day.csv"),
+        ("stations", "station_days", "stations/openaq-explorer-almaty.csv"),
+        ("clean", "exposure", "air/exposure.csv"),
+    ],
+)
+def test_a_real_file_in_pieces_gives_what_it_does_whole(data, write, command, table, file):
+    header, *lines = (data / file).read_bytes().splitlines(keepends=True)
+    step = len(lines) // 9
+    pieces = [
+        write(b"".join([header, *lines[at : at + step]]), f"{at:06}.csv")
+        for at in range(0, len(lines), step)
+    ]
+    whole, cut = (getattr(airpollution, command)(files) for files in (data / file, pieces))
+    assert cut.manifest.counts == whole.manifest.counts
+    assert_frame_equal(*(r.query(f"from {table} order by all").to_pandas() for r in (cut, whole)))

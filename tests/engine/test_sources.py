@@ -173,3 +173,11 @@ def test_checksums_agree_with_the_standard_tools(write, tmp_path, monkeypatch, s
     assert stored() == [f"sha256:{hashlib.sha256(TEXT).hexdigest()}"]
     monkeypatch.setattr(checksum, "LARGEST_SHA256", 100)
     assert stored() == [f"crc32:{zlib.crc32(TEXT):08x}"]
+
+
+@pytest.mark.parametrize("at", [12, -20, -6], ids=["first block", "last block", "checksum"])
+def test_a_gzip_file_with_a_damaged_byte(write, at):
+    content = bytearray(PACKED["a.csv.gz"])
+    content[at] ^= 0xFF
+    with pytest.raises(InputError, match=r"a\.csv\.gz cannot be read"):
+        read(write(bytes(content), "a.csv.gz"))

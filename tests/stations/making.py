@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 
 HEADER = "site,time,pollutant,value,unit\n"
+TABLES = ("station_days", "station_months", "station_cycles", "station_years", "sites")
 
 
 def hourly(values, start="2020-01-01", site="A", pollutant="pm25", unit="ug/m3", step=60, zone=""):
@@ -37,3 +38,7 @@ def years(results, *columns):
 
 def filtered(results):
     return dict(rows(results, "filtered", "rule", "row_count"))
+
+
+def everything(results):
+    return {name: results.query(f"from {name} order by all").to_pylist() for name in TABLES}

@@ -13,13 +13,7 @@ from hypothesis import strategies as st
 from airpollution import shuffle, stations
 from airpollution.shelf import Shelf
 from airpollution.tasks.stations import readings
-from tests.stations.making import HEADER, hourly, rows
-
-TABLES = ("station_days", "station_months", "station_cycles", "station_years", "sites")
-
-
-def everything(results):
-    return {name: results.query(f"from {name} order by all").to_pylist() for name in TABLES}
+from tests.stations.making import HEADER, everything, hourly, rows
 
 
 def invented(seed):
@@ -85,14 +79,14 @@ def test_small_groups_and_chunks_change_nothing(tmp_path, monkeypatch):
 def test_workers_need_not_share_the_shelf(tmp_path, monkeypatch):
     folder = saved(tmp_path / "in", [invented(2)])
     expected = everything(stations(folder))
-    reduce_group, carried = shuffle._reduce_group, []
+    reduce_group, carried = shuffle.Group.reduced, []
 
     def spy(group, reduce):
         carried.append(group.rows is not None)
         return reduce_group(group, reduce)
 
     monkeypatch.setattr(shuffle, "GROUP_BYTES", 1)
-    monkeypatch.setattr(shuffle, "_reduce_group", spy)
+    monkeypatch.setattr(shuffle.Group, "reduced", spy)
     monkeypatch.setattr(Shelf, "is_shared", False)
     assert everything(stations(folder)) == expected
     assert carried == [True] * 3

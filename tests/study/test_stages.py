@@ -8,7 +8,7 @@ import pytest
 
 from airpollution import InputError, ResultsError, analyze, clean, profile, report, study
 from airpollution.pipelines.study import SAMPLES
-from tests.study.sources import HAP, lines, rows
+from tests.study.sources import EXPOSURE_HEADER, HAP, exposure_row, lines, rows
 
 SAMPLE = sorted(SAMPLES.glob("study-*.csv"))
 SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "make_study_sample.py"))
@@ -85,3 +85,16 @@ def test_the_commands(cli, pair, tmp_path):
     assert "synthetic" in done.stdout
     assert "synthetic" in done.stderr
     assert len(cli("study", pair[0], "-o", out, status=1).stderr.splitlines()) == 1
+
+
+@pytest.mark.parametrize("rows_held", [1, 100])
+def test_repeats_and_conflicts_across_the_splits_of_a_task(write, monkeypatch, rows_held):
+    monkeypatch.setattr("airpollution.reading.splits.LARGE_RUN", 100)
+    monkeypatch.setattr("airpollution.tasks.study.job._ROWS_HELD", rows_held)
+    export = [exposure_row(iso3, 2019, 0.5) for iso3 in ("IND", "NPL", "KEN")] * 10
+    results = clean(write(lines(EXPOSURE_HEADER, *export)), split_size=200)
+    assert rows(results, "select row_count, countries, duplicates from profile") == [(30, 3, 27)]
+
+    export[17] = exposure_row("KEN", 2019, 0.6)
+    with pytest.raises(InputError, match=r"0\.5.*0\.6"):
+        clean(write(lines(EXPOSURE_HEADER, *export)), split_size=200)
