@@ -7,8 +7,8 @@ as the first piece with evidence, so every split of it comes to the same answer.
 from __future__ import annotations
 
 import threading
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from itertools import chain, repeat
@@ -18,30 +18,40 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from airpollution.arrays import Numbers, text_bytes
+from airpollution.arrays import Mask, Numbers, as_mask, numbers, text_bytes
+from airpollution.distinct import encoded
 from airpollution.errors import InputError
 from airpollution.layout import Column, DateOrder
 from airpollution.reading.dates import Spelling, by_spelling
 from airpollution.reading.numbers import ambiguous_number, decimal_evidence
-from airpollution.reading.records import BrokenRecord
+from airpollution.reading.records import BrokenRecord, count_lines
 from airpollution.reading.shape import Shape
 from airpollution.reading.sources import Source
-from airpollution.reading.splits import Stream
+from airpollution.reading.splits import LOOKAHEAD, Stream
 from airpollution.reading.table import read_table
 
-Evidence = Callable[[pa.Array], Counter[str]]
+# Gives, for each answer, the cells that show it.
+Signs = Callable[[pa.Array], Mapping[str, Mask]]
 FIRST_PIECE, LATER_PIECES = 64 << 10, 8 << 20
 
 
-class NeedsOwnFile(Exception):
-    """Small files were parsed as one, but hold a cell that only its own file can explain."""
+class Unlike(Exception):
+    """Small files were parsed as one, but only those of the same kind can be.
+
+    Attributes:
+        kinds: The kind of each file. None if each has to be parsed alone.
+    """
+
+    def __init__(self, kinds: Sequence[Hashable] | None = None) -> None:
+        super().__init__(kinds)
+        self.kinds = kinds
 
 
 @dataclass(eq=False)
 class Conventions:
-    """How one file writes numbers and dates. With no source, several files share the answers."""
+    """How a file writes numbers and dates. The rows of several small files may stand for it."""
 
-    source: Source | None
+    source: Source | Sequence[bytes]
     shape: Shape
     encoding: str | None
     given_decimal: str | None
@@ -52,7 +62,7 @@ class Conventions:
     def likely_decimal(self) -> str | None:
         """The mark to parse with, if the top of the file shows it."""
         is_comma_separated = self.shape.separator == ","
-        is_unquoted = self.source is None or not self.shape.is_quoted
+        is_unquoted = not (isinstance(self.source, Source) and self.shape.is_quoted)
         if is_comma_separated and is_unquoted and self.given_decimal != ",":
             return "."
         shown = self._settle(decimal_evidence, self._named(int, float), first_only=True)
@@ -80,11 +90,12 @@ class Conventions:
         example = ambiguous_number(cells, "[.,]" if self.shape.separator == ";" else ",")
         if example is None:
             return "."
+        file = self._file()
         others = [cell.encode() for row in self.shape.header.sample for cell in row]
-        if len(marks := decimal_evidence(pa.array(others, pa.binary()))) == 1:
+        if len(marks := _votes(decimal_evidence, pa.array(others, pa.binary()))) == 1:
             return next(iter(marks))
         raise InputError(
-            f"{self._file()}: {example} could have a decimal mark or a thousands separator, and no "
+            f"{file}: {example} could have a decimal mark or a thousands separator, and no "
             "other number shows which; add --decimal . or --decimal ,"
         )
 
@@ -117,29 +128,26 @@ class Conventions:
         return tuple(name for name, column in self.shape.columns.items() if column.type in types)
 
     def _file(self) -> str:
-        return self.source.name if self.source else ""
+        if not isinstance(self.source, Source):
+            raise Unlike
+        return self.source.name
 
-    def _settle(
-        self, evidence: Evidence, names: tuple[str, ...], first_only: bool = False
-    ) -> str | None:
+    def _settle(self, signs: Signs, names: tuple[str, ...], first_only: bool = False) -> str | None:
         """What most cells show in the first piece where any shows something."""
         if not names:
             return None
         with self._lock:
-            key = (evidence, names, first_only)
+            key = (signs, names, first_only)
             if key not in self._answers:
-                votes: Counter[str] = Counter()
-                for cells in self._scan(names):
-                    votes = evidence(cells)
-                    if votes or first_only:
-                        break
-                self._answers[key] = max(sorted(votes), key=votes.__getitem__, default=None)
+                self._answers[key] = (
+                    _majority(signs, self._scan(self.source, names), first_only)
+                    if isinstance(self.source, Source)
+                    else self._agreed(self.source, signs, names)
+                )
             return self._answers[key]
 
-    def _scan(self, names: tuple[str, ...]) -> Iterator[pa.Array]:
-        if self.source is None:
-            raise NeedsOwnFile
-        stream = Stream(self.source, None, self.encoding)
+    def _scan(self, source: Source, names: tuple[str, ...]) -> Iterator[pa.Array]:
+        stream = Stream(source, None, self.encoding)
         types = dict.fromkeys(names, pa.binary())
         with stream.cleanup:
             try:
@@ -150,25 +158,58 @@ class Conventions:
             except BrokenRecord:
                 return  # the split that holds the record reports it, with its line
 
+    def _agreed(self, texts: Sequence[bytes], signs: Signs, names: tuple[str, ...]) -> str | None:
+        """The one answer, or none, that each of several files shows by itself."""
+        table = read_table(b"".join(texts), self.shape, dict.fromkeys(names, pa.binary()))
+        owners = np.repeat(np.arange(len(texts)), list(map(count_lines, texts)))
+        if len(owners) != table.rows + len(table.misshapen):
+            raise Unlike
+        owners = np.delete(owners, table.misshapen)
+        shown: list[set[str]] = [set() for _ in texts]
+        for cells in map(encoded, table.columns.values()):
+            for answer, showing in signs(cells.dictionary).items():
+                rows = showing.take(numbers(cells.indices))
+                for owner in np.flatnonzero(np.bincount(owners[rows])):
+                    shown[owner].add(answer)
+        # A vote, or a file of more than one piece, is judged alone.
+        kinds: list[Hashable] = [
+            index if len(answers) > 1 or len(text) > LOOKAHEAD else min(answers, default="")
+            for index, (text, answers) in enumerate(zip(texts, shown, strict=True))
+        ]
+        if len(set(kinds)) > 1 or isinstance(kinds[0], int):
+            raise Unlike(kinds)
+        return min(shown[0], default=None)
 
-def _bare_points(cells: pa.Array) -> Counter[str]:
+
+def _majority(signs: Signs, pieces: Iterator[pa.Array], first_only: bool) -> str | None:
+    for cells in pieces:
+        if (votes := _votes(signs, cells)) or first_only:
+            return max(sorted(votes), key=votes.__getitem__, default=None)
+    return None
+
+
+def _votes(signs: Signs, cells: pa.Array) -> Counter[str]:
+    return +Counter({answer: int(showing.sum()) for answer, showing in signs(cells).items()})
+
+
+def _bare_points(cells: pa.Array) -> dict[str, Mask]:
     points, commas = (pc.match_substring(cells, mark) for mark in ".,")
-    return +Counter({".": pc.and_not(points, commas).true_count})
+    return {".": as_mask(pc.and_not(points, commas))}
 
 
-def _order_evidence(cells: pa.Array) -> Counter[str]:
-    votes: Counter[str] = Counter()
-    for spelling, _, matrix in by_spelling(cells):
+def _order_evidence(cells: pa.Array) -> dict[str, Mask]:
+    day_first, month_first = np.zeros((2, len(cells)), np.bool_)
+    for spelling, rows, matrix in by_spelling(cells):
         if spelling.needs_order:
             first, other = spelling.digits(matrix, "first"), spelling.digits(matrix, "other")
-            votes["dmy"] += int(np.sum((first > 12) & (first <= 31) & (other <= 12)))
-            votes["mdy"] += int(np.sum((other > 12) & (other <= 31) & (first <= 12)))
-    return +votes
+            day_first[rows] = (first > 12) & (first <= 31) & (other <= 12)
+            month_first[rows] = (other > 12) & (other <= 31) & (first <= 12)
+    return {"dmy": day_first, "mdy": month_first}
 
 
-def _spelling_evidence(cells: pa.Array) -> Counter[str]:
-    votes: Counter[str] = Counter()
-    for spelling, _, matrix in by_spelling(cells):
+def _spelling_evidence(cells: pa.Array) -> dict[str, Mask]:
+    kinds: dict[str, Mask] = defaultdict(lambda: np.zeros(len(cells), np.bool_))
+    for spelling, rows, _ in by_spelling(cells):
         kind = "either order" if spelling.needs_order else "day"
-        votes["whole month" if spelling.is_whole_month else kind] += len(matrix)
-    return votes
+        kinds["whole month" if spelling.is_whole_month else kind][rows] = True
+    return kinds

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections import Counter
 from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from airpollution.arrays import Numbers, as_mask, numbers, text_bytes, texts_from, unmasked
+from airpollution.arrays import Mask, Numbers, as_mask, numbers, text_bytes, texts_from, unmasked
 
 OTHER_MARK = {".": ",", ",": "."}
 
@@ -51,11 +50,11 @@ def _tidied(cells: pa.Array) -> pa.Array:
     return pc.replace_with_mask(cells, unusual, pa.array(usual).take(distinct.indices))
 
 
-def decimal_evidence(cells: pa.Array) -> Counter[str]:
-    """How many cells can be read only with each mark."""
+def decimal_evidence(cells: pa.Array) -> dict[str, Mask]:
+    """The cells that can be read only with each mark."""
     cells = _tidied(cells)
     point, comma = (as_mask(pc.match_substring_regex(cells, PATTERNS[mark])) for mark in ".,")
-    return +Counter({".": int(np.sum(point & ~comma)), ",": int(np.sum(comma & ~point))})
+    return {".": point & ~comma, ",": comma & ~point}
 
 
 def parse_numbers(cells: pa.Array, decimal: str) -> Numbers:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import uuid
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import repeat
@@ -16,7 +16,7 @@ from airpollution.job import LAYOUT_KEY
 from airpollution.layout import DateOrder, Layout
 from airpollution.ledger import REJECT_PART, Tally
 from airpollution.reading import checksum
-from airpollution.reading.conventions import Conventions, NeedsOwnFile
+from airpollution.reading.conventions import Conventions, Unlike
 from airpollution.reading.header import recognise
 from airpollution.reading.likeness import Shapes
 from airpollution.reading.parse import Block
@@ -57,7 +57,7 @@ class Reader:
     def __hash__(self) -> int:
         return hash(self.token)
 
-    def conventions(self, source: Source | None, shape: Shape) -> Conventions:
+    def conventions(self, source: Source | Sequence[bytes], shape: Shape) -> Conventions:
         return Conventions(source, shape, self.encoding, self.decimal, self.date_order)
 
     def shape(self, stream: Stream) -> Shape:
@@ -104,7 +104,6 @@ class Task:
         self._shapes = Shapes()
         # The texts of small files wait here, by their split's index, to be parsed as one.
         self._waiting: dict[Shape, dict[int, bytes]] = {}
-        self._unshareable: set[Shape] = set()
 
     def batches(self) -> Iterator[pa.RecordBatch]:
         waiting = 0
@@ -164,18 +163,28 @@ class Task:
 
     def _parse_waiting(self) -> Iterator[pa.RecordBatch]:
         for shape in list(self._waiting):
-            texts = self._waiting.pop(shape)
-            if len(texts) > 1 and shape not in self._unshareable:
-                segments = [self._begun(index, text, shape) for index, text in texts.items()]
-                # Only a file's own first rows can tell whether its last is a total.
-                together = [segment for segment in segments if not segment.closing_lines]
-                try:
-                    yield from self._parse(together, self.reader.conventions(None, shape))
-                    texts = {s.index: texts[s.index] for s in segments if s.closing_lines}
-                except NeedsOwnFile:
-                    self._unshareable.add(shape)
-            for index, text in texts.items():
-                yield from self._parse_alone(index, text, shape)
+            yield from self._parse_small(shape, self._waiting.pop(shape))
+
+    def _parse_small(self, shape: Shape, texts: dict[int, bytes]) -> Iterator[pa.RecordBatch]:
+        """Parse files as one or, where that shows them to be unlike, each kind as one."""
+        if len(texts) == 1:
+            yield from self._parse_alone(*texts.popitem(), shape)
+            return
+        segments = [self._begun(index, text, shape) for index, text in texts.items()]
+        # Only a file's own first rows can tell whether its last is a total.
+        kinds: Sequence[Hashable] = [s.index if s.closing_lines else None for s in segments]
+        if set(kinds) == {None}:
+            try:
+                conventions = self.reader.conventions([s.data for s in segments], shape)
+                yield from self._parse(segments, conventions)
+                return
+            except Unlike as unlike:
+                kinds = unlike.kinds or range(len(texts))
+        groups: dict[Hashable, dict[int, bytes]] = {}
+        for kind, (index, text) in zip(kinds, texts.items(), strict=True):
+            groups.setdefault(kind, {})[index] = text
+        for group in groups.values():
+            yield from self._parse_small(shape, group)
 
     def _parse_alone(self, index: int, text: bytes, shared: Shape) -> Iterator[pa.RecordBatch]:
         source = self.splits[index].source
@@ -197,7 +206,7 @@ class Task:
             batch = self._batch(filled, conventions) if filled else None
         except BrokenRecord as broken:
             if len(filled) > 1:
-                raise NeedsOwnFile from None
+                raise Unlike from None
             raise self._located(filled[0], broken) from None
         for segment in segments:
             self.tallies[segment.index].close(segment.closing_lines)
@@ -210,7 +219,7 @@ class Task:
         sizes = [count_lines(segment.data) for segment in segments[:-1]]
         bounds = np.array([0, *np.cumsum(sizes, dtype=np.int64), block.account.lines])
         if block.has_long_records and not np.isin(bounds, block.records.first_lines).all():
-            raise NeedsOwnFile  # an open quote has run on into the next file
+            raise Unlike  # an open quote has run on into the next file
         if name := conventions.shape.layout.file_column:
             files = pa.array([self.splits[segment.index].source.name for segment in segments])
             counts = np.diff(block.rows_before(bounds))

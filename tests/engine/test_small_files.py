@@ -157,3 +157,30 @@ def test_a_real_file_in_pieces_gives_what_it_does_whole(data, write, command, ta
     whole, cut = (getattr(airpollution, command)(files) for files in (data / file, pieces))
     assert cut.manifest.counts == whole.manifest.counts
     assert_frame_equal(*(r.query(f"from {table} order by all").to_pandas() for r in (cut, whole)))
+
+
+DAY_FIRST = "13/01/2024;a;{}\n02/01/2024;a;{}\n"
+MONTH_FIRST = "01/13/2024;a;{}\n01/02/2024;a;{}\n"
+
+
+def test_files_of_each_convention_share_a_batch(write):
+    forms = [
+        dates.format(*numbers)
+        for dates in (DAY_FIRST, MONTH_FIRST)
+        for numbers in (("0,5", "1.250"), ("0.5", "1,250"))
+    ]
+    files = [write("day;place;n\n" + text, f"{n}.csv") for n, text in enumerate(forms * 2)]
+    layout = Layout(Column("day", date), Column("n", float))
+    assert batches_of(layout, files) == ["[0.5, 1250.0, 0.5, 1250.0]"] * 4
+    assert set(read(files, layout)[0]) == {(date(2024, 1, 13), 0.5), (date(2024, 1, 2), 1250)}
+
+
+@pytest.mark.parametrize(
+    ("rows", "advice"),
+    [("02/01/2024;a;0,5\n", "--day-first"), ("13/01/2024;a;1,250\n", "--decimal")],
+)
+def test_a_file_takes_no_convention_from_its_neighbours(write, rows, advice):
+    texts = [DAY_FIRST.format("0,5", "1,5"), rows] * 2
+    files = [write("day;place;value\n" + text, f"{n}.csv") for n, text in enumerate(texts)]
+    with pytest.raises(InputError, match=f"^1.csv: .*{advice}"):
+        read(files)
