@@ -75,6 +75,8 @@ def convert(column: Column, parsed: pa.Array, conventions: Conventions) -> Cells
     else:
         cells = _numbers(column, parsed, conventions)
     _check_range(column, cells)
+    if column.type is int:
+        cells.values = cells.values.cast(pa.int64())
     return cells
 
 

@@ -58,6 +58,8 @@ def _type(column: Column, shape: Shape, decimal: str | None) -> pa.DataType:
         return CATEGORY if column.is_looked_up and column.name not in shape.in_runs else pa.binary()
     if column.name in shape.read_as_text or column.utc_offset:
         return pa.binary()
+    if column.type is int and column.between and max(map(abs, column.between)) < 2**31:
+        return pa.int32()  # quicker to parse, and to check
     # Until a file shows its decimal mark, only whole numbers are safe to read.
     return pa.int64() if column.type is float and not decimal else TYPED[column.type]
 
