@@ -4,13 +4,13 @@ import numpy as np
 import pyarrow as pa
 from dask.bag import Bag
 
-from airpollution.arrays import SECONDS_A_DAY, numbers, years
+from airpollution.arrays import SECONDS_A_DAY, numbers, with_columns, years
 from airpollution.fold import Fold
 from airpollution.job import Job
 from airpollution.spill import Spill
 from airpollution.tasks.electricity.across import one_reading_a_row
 from airpollution.tasks.electricity.layouts import ElectricityFiles
-from airpollution.tasks.series.clock import first_days, with_column, with_time
+from airpollution.tasks.series.clock import first_days, with_time
 
 
 def with_year(batch: pa.RecordBatch) -> pa.RecordBatch:
@@ -18,7 +18,7 @@ def with_year(batch: pa.RecordBatch) -> pa.RecordBatch:
         batch = with_time(batch)
     if "time" not in batch.schema.names:
         return batch
-    return with_column(batch, "year", years(batch["time"]))
+    return with_columns(batch, year=years(batch["time"]))
 
 
 def monthly(batch: pa.RecordBatch) -> pa.RecordBatch | None:
@@ -37,7 +37,7 @@ def dated_by_file(batch: pa.RecordBatch) -> pa.RecordBatch | None:
         days = numbers(batch["time"]) // SECONDS_A_DAY
     else:
         days = first_days(numbers(batch["year"]), numbers(batch["month"]))
-    return with_column(batch, "date", days.astype(np.int32))
+    return with_columns(batch, date=days.astype(np.int32))
 
 
 ANSWER: dict[str, Fold | Spill] = {

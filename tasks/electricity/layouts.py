@@ -6,7 +6,7 @@ from functools import partial
 
 import pyarrow as pa
 
-from airpollution.arrays import constant, recode
+from airpollution.arrays import constant, recode, with_columns
 from airpollution.layout import Column, Derive, Filter, Header, Layout, Step
 from airpollution.reading.dates import is_date
 from airpollution.tasks.electricity import publishers
@@ -20,7 +20,6 @@ from airpollution.tasks.series.clock import (
     Clock,
     find_times,
     number_months,
-    with_column,
     within_its_day,
 )
 from airpollution.tasks.series.headings import any_value, holds, position
@@ -160,10 +159,10 @@ def _labelled(unit: str) -> Derive:
         names = batch.schema.names
         if "meter" not in names:
             meter = batch["file"] if "file" in names else constant("", len(batch))
-            batch = with_column(batch, "meter", meter)
+            batch = with_columns(batch, meter=meter)
         if "unit" not in names:
-            return with_column(batch, "unit", constant(unit, len(batch)))
+            return with_columns(batch, unit=constant(unit, len(batch)))
         units = recode(batch["unit"], lambda text: publishers.unit_in(text) or text or unit)
-        return with_column(batch, "unit", units)
+        return with_columns(batch, unit=units)
 
     return Derive(label)

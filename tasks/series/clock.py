@@ -7,7 +7,15 @@ from datetime import date, datetime
 import numpy as np
 import pyarrow as pa
 
-from airpollution.arrays import SECONDS_A_DAY, Mask, Numbers, month_starts, numbers, recode
+from airpollution.arrays import (
+    SECONDS_A_DAY,
+    Mask,
+    Numbers,
+    month_starts,
+    numbers,
+    recode,
+    with_columns,
+)
 from airpollution.errors import InputError
 from airpollution.evidence import question
 from airpollution.layout import Column, Derive, Filter, Header, Reject, Step, squeezed
@@ -110,13 +118,6 @@ def is_monthly(header: Header) -> bool:
     return bool(_year_and_month(header) or _numbered_month(header)) and not find_dates(header)
 
 
-def with_column(batch: pa.RecordBatch, name: str, cells: object) -> pa.RecordBatch:
-    """The batch with a column added, or put in place of one of that name."""
-    if name in batch.schema.names:
-        batch = batch.drop_columns(name)
-    return batch.append_column(name, cells if isinstance(cells, pa.Array) else pa.array(cells))
-
-
 def first_days(year: Numbers, month: Numbers | int) -> Numbers:
     """The day, counted from 1970, on which each month begins."""
     return month_starts().take(year * 12 + (month - 1))
@@ -138,7 +139,7 @@ def seconds_into_day(text: str) -> int | None:
 def number_months(batch: pa.RecordBatch) -> pa.RecordBatch:
     """Turn what `MONTH_NAME` read into numbers."""
     month = recode(batch["month"], lambda text: int(text) if text and text.isdigit() else 0)
-    return with_column(batch, "month", month.cast(pa.int64()))
+    return with_columns(batch, month=month.cast(pa.int64()))
 
 
 def _stamp_column(header: Header) -> int | None:
@@ -199,7 +200,7 @@ def _unix_time(header: Header) -> Clock | None:
 def _from_ticks(batch: pa.RecordBatch) -> pa.RecordBatch:
     ticks = numbers(batch["ticks"]).astype(np.int64)
     time = pa.array(np.where(ticks < 10**10, ticks, ticks // 1000), pa.timestamp("s"))
-    return with_column(with_column(batch, "time", time), "date", time.cast(pa.date32()))
+    return with_columns(batch, time=time, date=time.cast(pa.date32()))
 
 
 def _year_or_quarter(header: Header) -> Clock | None:
@@ -209,7 +210,7 @@ def _year_or_quarter(header: Header) -> Clock | None:
     def with_first_day(batch: pa.RecordBatch) -> pa.RecordBatch:
         month = numbers(batch["month"]) if "month" in batch.schema.names else 1
         days = first_days(numbers(batch["year"]), month)
-        return with_column(batch, "date", pa.array(days, pa.date32()))
+        return with_columns(batch, date=pa.array(days, pa.date32()))
 
     if (quarter := position(header, "quarter|qtr")) is None:
         return Clock((replace(YEAR, at=at),), (Derive(with_first_day),))
@@ -222,7 +223,7 @@ def _numbered_month(header: Header) -> Clock | None:
 
     def split(batch: pa.RecordBatch) -> pa.RecordBatch:
         year, month = np.divmod(numbers(batch["month"]), 100)
-        return with_column(with_column(batch, "year", year), "month", month)
+        return with_columns(batch, year=year, month=month)
 
     steps = (
         Derive(split),
@@ -263,7 +264,7 @@ def _date_in_parts(header: Header) -> Clock | None:
 def _with_date(batch: pa.RecordBatch) -> pa.RecordBatch:
     month = numbers(batch["month"]) if "month" in batch.schema.names else 1
     days = first_days(numbers(batch["year"]), month) + numbers(batch["day"]) - 1
-    return with_column(batch, "date", pa.array(days.astype(np.int32)).view(pa.date32()))
+    return with_columns(batch, date=pa.array(days.astype(np.int32)).view(pa.date32()))
 
 
 def _overruns(batch: pa.RecordBatch) -> Mask:
@@ -299,20 +300,20 @@ def _numbered_periods(header: Header, at: int, length: int) -> Clock:
         seconds = (numbers(batch["period"]) - first) * length
         if minute is not None:
             seconds = seconds + 60 * numbers(batch["minute"])
-        return with_column(batch, "seconds", np.clip(seconds, 0, LAST_MINUTE))
+        return with_columns(batch, seconds=np.clip(seconds, 0, LAST_MINUTE))
 
     return Clock(tuple(columns), (Derive(with_seconds),))
 
 
 def _read_clock(batch: pa.RecordBatch) -> pa.RecordBatch:
-    return with_column(batch, "seconds", recode(batch["clock"], seconds_into_day).cast(pa.int64()))
+    return with_columns(batch, seconds=recode(batch["clock"], seconds_into_day).cast(pa.int64()))
 
 
 def with_time(batch: pa.RecordBatch) -> pa.RecordBatch:
     seconds = numbers(batch["date"]) * np.int64(SECONDS_A_DAY)
     if "seconds" in batch.schema.names:
         seconds += numbers(batch["seconds"])
-    return with_column(batch, "time", pa.array(seconds, pa.timestamp("s")))
+    return with_columns(batch, time=pa.array(seconds, pa.timestamp("s")))
 
 
 def within_its_day(batch: pa.RecordBatch) -> pa.RecordBatch:
@@ -320,4 +321,4 @@ def within_its_day(batch: pa.RecordBatch) -> pa.RecordBatch:
     if "day_end" not in batch.schema.names:
         return batch
     seconds = numbers(batch["time"]) - numbers(batch["day_end"]) * (SECONDS_A_DAY - LAST_MINUTE)
-    return with_column(batch, "time", pa.array(seconds, pa.timestamp("s")))
+    return with_columns(batch, time=pa.array(seconds, pa.timestamp("s")))

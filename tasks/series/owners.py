@@ -10,13 +10,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from airpollution.arrays import as_mask, categorical, numbers
+from airpollution.arrays import as_mask, categorical, numbers, with_columns
 from airpollution.evidence import question
 from airpollution.fold import Fold
 from airpollution.layout import Column, Derive, Header, Step
 from airpollution.reading.dates import is_date
 from airpollution.reading.numbers import is_number
-from airpollution.tasks.series.clock import CLOCK, with_column
+from airpollution.tasks.series.clock import CLOCK
 from airpollution.tasks.series.headings import has_values, holds, mentions, position
 
 NOT_OWNERS = (
@@ -74,7 +74,7 @@ def _appended(
 
     def append(batch: pa.RecordBatch) -> pa.RecordBatch:
         parts = (batch[column.name] for column in columns)
-        return with_column(batch, key, reduce(partial(_joined, mark), parts, batch[key]))
+        return with_columns(batch, **{key: reduce(partial(_joined, mark), parts, batch[key])})
 
     return columns, (Derive(append),) if columns else ()
 

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from airpollution.arrays import Mask, Numbers, as_mask, constant, numbers, recode
+from airpollution.arrays import Mask, Numbers, as_mask, constant, numbers, recode, with_columns
 from airpollution.layout import Column, Derive, Filter, Reject, Step
-from airpollution.tasks.series.clock import with_column
 from airpollution.tasks.weather.meanings import Measure
 from airpollution.tasks.weather.publishers import Flags
 from airpollution.tasks.weather.units import CELSIUS, COLDEST, HOTTEST, Scale, scale_in
@@ -93,7 +92,7 @@ def conversion(
         converted = {source: source.celsius(batch) for source in set(sources.values())}
         for name, source in sources.items():
             values = converted[source] if name == "celsius" else _possible(converted[source])
-            batch = with_column(batch, name, pa.array(values, from_pandas=True))
+            batch = with_columns(batch, **{name: pa.array(values, from_pandas=True)})
         return measured(batch, measure)
 
     def is_empty(batch: pa.RecordBatch) -> Mask:
@@ -123,7 +122,7 @@ def conversion(
 
 
 def measured(batch: pa.RecordBatch, measure: Measure) -> pa.RecordBatch:
-    return with_column(batch, "measure", constant(measure, len(batch)))
+    return with_columns(batch, measure=constant(measure, len(batch)))
 
 
 def _name(at: int) -> str:

@@ -9,12 +9,12 @@ from functools import partial
 
 import pyarrow as pa
 
-from airpollution.arrays import constant, numbers
+from airpollution.arrays import constant, numbers, with_columns
 from airpollution.errors import InputError
 from airpollution.evidence import question
 from airpollution.layout import Column, Derive, Header, Layout, squeezed
 from airpollution.tasks.series import headings
-from airpollution.tasks.series.clock import find_dates, is_monthly, with_column
+from airpollution.tasks.series.clock import find_dates, is_monthly
 from airpollution.tasks.series.headings import position, values
 from airpollution.tasks.series.owners import Owner, owner_columns
 from airpollution.tasks.series.recognition import with_any_header, without_names
@@ -71,8 +71,8 @@ class WeatherFiles:
             cells = batch["temperature"]
             celsius = cells if scale == CELSIUS else scale.celsius(numbers(cells))
             if STATION not in columns:
-                batch = with_column(batch, "station", constant("", len(batch)))
-            return measured(with_column(batch, "celsius", celsius), "reading")
+                batch = with_columns(batch, station=constant("", len(batch)))
+            return measured(with_columns(batch, celsius=celsius), "reading")
 
         return Layout(
             *columns,
