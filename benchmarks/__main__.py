@@ -35,7 +35,7 @@ _RIVALLED = ("electricity", "weather", "stations", "profile", "clean")
 MODES = {
     "compare": Mode((*_RIVALLED, "archive"), [*PEERS], ("1MB", "500MB", "5GB")),
     "rerun": Mode(_RIVALLED, ("polars", "duckdb"), ("5GB",)),
-    "breadth": Mode((*_RIVALLED, "study", "run"), VARIANTS, ("5KB", "1GB")),
+    "breadth": Mode((*_RIVALLED, "study", "run", "half-hours"), VARIANTS, ("5KB", "1GB")),
 }
 
 
@@ -87,7 +87,8 @@ def main(mode: str, logs: Sequence[TextIO], **options: Any) -> None:
     \b
     breadth  Other forms of the same rows, beside the clean file on threads.
         workloads  electricity, weather, stations (then burden), profile, clean,
-                   study (then analyze, report and sql), run
+                   study (then analyze, report and sql), run, and half-hours:
+                   electricity on smart meters' files, which have a header and times
         variants   python, saved (with -o), quoted, semicolon, day-first, gzip,
                    small-files, bad-lines, million-keys, workers, scheduler, s3
         sizes      5KB, 1GB

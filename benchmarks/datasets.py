@@ -42,6 +42,16 @@ def electricity(random: Generator) -> Chunks:
         )
 
 
+def half_hours(random: Generator) -> Chunks:
+    """A chunk is two years of one smart meter, in order, as a supplier exports them."""
+    times = np.arange("2022-01-01", "2024-01-01", np.timedelta64(30, "m"), "M8[s]")
+    stamps = _text(times)
+    for meter in count():
+        kwh = random.gamma(2, 0.1 + random.random() / 5, len(times)).round(3)
+        names = pa.repeat(f"MAC{meter:06}", len(times))
+        yield pa.table({"meter": names, "time": stamps, "kwh": _text(kwh)})
+
+
 def weather(random: Generator) -> Chunks:
     """Readings from 50 years, in no order, that stay near their day's own temperature."""
     dates = _text(np.arange("1975-01-01", "2025-01-01", dtype="M8[D]"))
@@ -157,6 +167,7 @@ def meters(keys: int, random: Generator) -> Chunks:
 
 DATASETS = {
     "electricity": Dataset(electricity, has_header=False),
+    "half-hours": Dataset(half_hours),
     "weather": Dataset(weather, has_header=False),
     "stations": Dataset(stations),
     "exposure": Dataset(exposure),

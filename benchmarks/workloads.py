@@ -35,6 +35,7 @@ _PROFILE = "row_count minimum maximum first_year last_year years countries missi
 _EXPOSURE = ("exposure", "iso3 pollutant year", "country mean lower upper sdi_group")
 WORKLOADS = {
     "electricity": Workload("electricity", "electricity", "peaks", "year", "peak"),
+    "half-hours": Workload("electricity", "half-hours", "peaks", "meter year", "peak"),
     "weather": Workload("weather", "weather", "days", "date", "label"),
     "stations": Workload("stations", "stations", *_STATIONS),
     "archive": Workload("stations", "stations", *_STATIONS, form="archive"),
