@@ -24,8 +24,8 @@ if TYPE_CHECKING:
     from airpollution.shelf import Shelf
 
 Named = tuple[str, Partial]
-# For each output, its files and the rows in each.
-Stored = dict[str, list[tuple[str, int]]]
+# The files of each output.
+Stored = dict[str, list[str]]
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Partition:
         def store(name: str, rows: pa.Table) -> None:
             file = self._name(f"{list(outputs).index(name)}-{len(stored[name])}.arrow")
             save(self.shelf, file, rows)
-            stored[name].append((file, len(rows)))
+            stored[name].append(file)
 
         def take(batch: pa.RecordBatch) -> None:
             for name, output in outputs.items():
@@ -101,7 +101,7 @@ class Partition:
 
     def files(self, account: Account, stored: Stored) -> list[str]:
         """All that a later run needs in place of reading the splits."""
-        outputs = [file for files in stored.values() for file, _ in files]
+        outputs = [file for files in stored.values() for file in files]
         return [self._name("ledger.json"), self._name("outputs.json"), *account.rejects, *outputs]
 
 

@@ -29,7 +29,7 @@ from airpollution.reading.reader import Reader
 from airpollution.reading.sources import Source
 from airpollution.reading.splits import SPLIT_BYTES, Split, cut
 from airpollution.settings import Files, Folder, Settings
-from airpollution.spill import Parts, Spill, load_all
+from airpollution.spill import Parts, Spill, streamed
 
 if TYPE_CHECKING:
     from dask.typing import Key
@@ -109,7 +109,7 @@ class Run:
                 plan.keep(account.partition.key, account.partition.files(account, outputs))
         return self._outputs(job.outputs, dict(items), stored, stored[: len(reused)])
 
-    def reduce(self, parts: Parts, reducer: shuffle.Reducer, label: str) -> dict[str, pa.Table]:
+    def reduce(self, parts: Parts, reducer: shuffle.Reducer, label: str) -> dict[str, Parts]:
         """Reduce a spill that `by_bucket` arranged. Gives the tables that are not stored."""
         groups, reductions = shuffle.groups_of(parts), reuse.Reductions(self.draft, reducer)
         earlier = [reductions.earlier(group) for group in groups]
@@ -119,10 +119,8 @@ class Run:
         for group, files in zip(groups, made, strict=True):
             reductions.keep(group, files)
         self.draft.adopt(files[name] for files in made for name in reducer.stored)
-        return {
-            name: pa.concat_tables(load_all(self.shelf, [files[name] for files in made]))
-            for name in made[0].keys() - reducer.stored
-        }
+        others = {name for files in made for name in files}.difference(reducer.stored)
+        return {name: Parts(self.shelf, [files[name] for files in made]) for name in others}
 
     def _compute(self, job: Job, partitions: list[Partition], keeps: bool) -> list[Any]:
         sources = list({split.source: None for one in partitions for split in one.splits})
@@ -147,14 +145,13 @@ class Run:
     ) -> dict[str, Any]:
         results = {}
         for name, output in outputs.items():
+            earlier = stored if isinstance(output, Spill) else reused
+            parts = Parts(self.shelf, [file for one in earlier for file in one[name]])
             if isinstance(output, Spill):
-                parts = [part for one in stored for part in one[name]]
-                rows = sum(rows for _, rows in parts)
-                results[name] = Parts(self.shelf, [file for file, _ in parts], rows)
+                results[name] = parts
                 continue
-            earlier = load_all(self.shelf, [file for one in reused for file, _ in one[name]])
             partials = chain(
-                (Partial(output, (state,)) for state in earlier),
+                (Partial(output, (state,)) for state in parts.tables()),
                 folded[name][1:] if name in folded else (),
             )
             first = next(partials, None)
@@ -178,8 +175,7 @@ class Run:
                     yield ledger.with_true_lines(account.partition.splits, part)
 
         ledger.check(rejects(), bool(self.settings.get("strict")))
-        batches = (batch for table in rejects() for batch in table.to_batches())
-        everything = pa.RecordBatchReader.from_batches(REJECTS, batches)
+        everything = streamed(REJECTS, rejects())
         self.draft.write_table("rejects", everything if faulty else REJECTS.empty_table())
         for name, table in ledger.tables().items():
             self.draft.write_table(name, table)

@@ -51,9 +51,8 @@ def buckets(keys: pa.Array) -> Numbers:
     return (np.fromiter(hashes, np.int64) % BUCKETS).take(numbers(encoded.indices))
 
 
-def by_bucket(rows: pa.RecordBatch, key: str) -> pa.Table:
+def by_bucket(rows: pa.RecordBatch, bucket: Numbers) -> pa.Table:
     """The rows as a part for `Spill`. Rows that are already in bucket order are not copied."""
-    bucket = buckets(rows[key])
     if (bucket[1:] < bucket[:-1]).any():
         rows = rows.take(np.argsort(bucket, kind="stable"))
     used, counts = np.unique(bucket, return_counts=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -29,16 +29,23 @@ class Parts:
 
     shelf: Shelf
     names: Sequence[str]
-    rows: int
 
     def reader(self) -> pa.RecordBatchReader:
         """A stream of all the rows, a few parts in memory at a time."""
         schema = load(self.shelf, self.names[0]).schema if self.names else pa.schema([])
-        batches = (batch for table in self.tables() for batch in table.to_batches())
-        return pa.RecordBatchReader.from_batches(schema, batches)
+        return streamed(schema, self.tables())
 
     def tables(self) -> Iterator[pa.Table]:
-        return load_all(self.shelf, self.names)
+        """Each part in turn. From a URL, a few are fetched at once."""
+        for first in range(0, len(self.names), AT_ONCE):
+            yield from self.shelf.map(
+                partial(load, self.shelf), self.names[first : first + AT_ONCE]
+            )
+
+
+def streamed(schema: pa.Schema, tables: Iterable[pa.Table]) -> pa.RecordBatchReader:
+    batches = (batch for table in tables for batch in table.to_batches())
+    return pa.RecordBatchReader.from_batches(schema, batches)
 
 
 def save(shelf: Shelf, name: str, rows: Rows) -> None:
@@ -52,9 +59,3 @@ def save(shelf: Shelf, name: str, rows: Rows) -> None:
 
 def load(shelf: Shelf, name: str) -> pa.Table:
     return pa.ipc.open_file(pa.py_buffer(shelf.read(name))).read_all()
-
-
-def load_all(shelf: Shelf, names: Sequence[str]) -> Iterator[pa.Table]:
-    """Each file in turn. From a URL, a few are fetched at once."""
-    for first in range(0, len(names), AT_ONCE):
-        yield from shelf.map(partial(load, shelf), names[first : first + AT_ONCE])

@@ -140,11 +140,12 @@ def _widths(text: pa.Array) -> pa.Array:
 
 def _mend(text: pa.Array, pattern: str, mend: Callable[[str], str]) -> pa.Array:
     """Put the values that match, which are usually none, through a Python function."""
-    matches = pc.match_substring_regex(text, pattern).fill_null(False)
-    if not matches.true_count:
+    distinct = pc.dictionary_encode(text)
+    values = distinct.dictionary
+    if not (matches := pc.match_substring_regex(values, pattern)).true_count:
         return text
-    found = text.filter(matches).dictionary_encode()
-    return pc.replace_with_mask(text, matches, _each(found.dictionary, mend).take(found.indices))
+    mended = _each(values.filter(matches), mend)
+    return pc.replace_with_mask(values, matches, mended).take(distinct.indices)
 
 
 def _each(column: pa.Array, show: Callable[[Any], str]) -> pa.Array:

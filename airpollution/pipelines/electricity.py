@@ -15,7 +15,9 @@ from airpollution.pipelines.series import note_columns
 from airpollution.results import Results
 from airpollution.runner import Run, start
 from airpollution.settings import Files, Folder, Settings
+from airpollution.spill import streamed
 from airpollution.tasks.electricity import electricity_job
+from airpollution.tasks.electricity.days import DAYS, GAPS, PIECES, MeterDays
 from airpollution.tasks.electricity.layouts import ElectricityFiles
 from airpollution.tasks.series.owners import is_several, name_files, name_the_rest, renamed
 
@@ -25,7 +27,6 @@ MONTHLY = pa.schema(
     {"meter": pa.string(), "year": pa.int64(), "month": pa.int64()}
     | {"peak": pa.float64(), "mean": pa.float64()}
 )
-TIMED = pa.schema({"meter": pa.string(), "time": pa.timestamp("s"), "consumption": pa.float64()})
 
 
 def electricity(
@@ -105,14 +106,21 @@ def _summarise(
     from airpollution.warehouse import Warehouse
 
     monthly, timed = outputs["monthly"], outputs["timed"]
-    files = {"file": pa.array(names, pa.string()), "meter": pa.array(names.values(), pa.string())}
+    days = run.reduce(timed, MeterDays(names), "Summarising")
     warehouse = Warehouse(run.draft)
     warehouse.register("highest", peaks)
-    warehouse.register("file_meters", pa.table(files))
-    warehouse.register("monthly", monthly if monthly.num_rows else MONTHLY.empty_table())
-    warehouse.register("timed", timed.reader() if timed.rows else TIMED.empty_table())
-    warehouse.stage("electricity/readings")
+    monthly = renamed(monthly, "meter", names) if monthly.num_rows else MONTHLY.empty_table()
+    warehouse.register("monthly", monthly)
+    for name, schema in (("meter_days", DAYS), ("day_gaps", GAPS)):
+        warehouse.register(name, streamed(schema, days[name].tables() if days else ()))
+    warehouse.stage("electricity/stretches")
     warehouse.build("electricity/months")
     warehouse.build("electricity/peaks")
-    warehouse.build("electricity/load_duration", meters=METERS_WITH_CURVES)
+
+    largest = warehouse.select("electricity/largest", meters=METERS_WITH_CURVES)
+    named = (renamed(part, "meter", names) for part in timed.tables())
+    theirs = (part.filter(pc.is_in(part["meter"], largest["meter"])) for part in named)
+    warehouse.register("largest", largest)
+    warehouse.register("timed", streamed(PIECES, theirs))
+    warehouse.build("electricity/load_duration")
     write_report(run.draft)

@@ -61,7 +61,7 @@ def run(
 def _storable(rows: pa.Table | Parts) -> pa.Table | pa.RecordBatchReader:
     """Parquet needs a column, which an output with no rows does not have."""
     if isinstance(rows, Parts):
-        return rows.reader() if rows.rows else NO_ROWS
+        return rows.reader() if rows.names else NO_ROWS
     return rows if rows.num_columns else NO_ROWS
 
 

@@ -82,8 +82,8 @@ def stations(
         run.draft.write_table("limits", _limits_table(limits))
 
         warehouse = Warehouse(run.draft)
-        for name, table in tables.items():
-            warehouse.register(name, table)
+        for name, parts in tables.items():
+            warehouse.register(name, pa.concat_tables(parts.tables()))
         warehouse.build("stations/sites")
         warehouse.build("stations/station_years", least_capture=LEAST_CAPTURE)
         run.draft.manifest.facts["celsius"] = limits.celsius

@@ -1,14 +1,17 @@
--- The consumption that is reached or passed in each percent of a year's readings, for the meters
--- with the highest peaks.
-with largest as (
-    select meter from peaks group by meter order by max(peak) desc, meter limit $meters
+-- The consumption that is reached or passed in each percent of a year's readings, for the
+-- `largest` meters. `timed` holds theirs alone.
+with given as (select meter, unnest(times) as time, unnest("values") as value from timed),
+distinct_readings as (
+    select meter, year(time) as year, max(value) as consumption from given group by meter, time
+    union all
+    select meter, year(first_time), peak
+    from stretches
+    semi join largest using (meter)
+    where is_month
 ),
 ranked as (
-    select
-        meter, year(time) as year, peak as consumption,
-        row_number() over (partition by meter, year(time) order by peak desc) as place
-    from readings
-    semi join largest using (meter)
+    select *, row_number() over (partition by meter, year order by consumption desc) as place
+    from distinct_readings
 ),
 wanted as (
     select meter, year, percent, greatest((percent * readings + 99) // 100, 1) as place

@@ -1,13 +1,17 @@
 -- Each meter's months. `year_share` is the part of the year that a month's readings stand for.
 with spaced as (
     select
-        meter, time,
-        epoch(lead(time) over (partition by meter order by time)) - epoch(time) as gap
-    from readings
+        meter, first_time as time,
+        epoch(lead(first_time) over (partition by meter order by first_time)) - epoch(last_time)
+            as gap,
+        1 as times
+    from stretches
     where not is_month
+    union all
+    select meter, month, gap, times from day_gaps
 ),
 gaps as materialized (
-    select meter, year(time) as year, month(time) as month, gap, count(*) as times
+    select meter, year(time) as year, month(time) as month, gap, sum(times)::bigint as times
     from spaced
     group by all
 ),
@@ -45,13 +49,13 @@ covered as (
 ),
 summed as (
     select
-        meter, year(time) as year, month(time) as month,
+        meter, year(first_time) as year, month(first_time) as month,
         max(peak) as peak,
-        arg_min(time, (-peak, time)) as peak_time,
-        avg(mean) as mean,
-        count(*) as readings,
+        arg_min(peak_time, (-peak, peak_time)) as peak_time,
+        sum(total) / sum(readings) as mean,
+        sum(readings)::bigint as readings,
         bool_or(is_month) as is_month
-    from readings
+    from stretches
     group by all
 )
 select

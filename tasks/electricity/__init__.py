@@ -9,6 +9,7 @@ from airpollution.fold import Fold
 from airpollution.job import Job
 from airpollution.spill import Spill
 from airpollution.tasks.electricity.across import one_reading_a_row
+from airpollution.tasks.electricity.days import pieces
 from airpollution.tasks.electricity.layouts import ElectricityFiles
 from airpollution.tasks.series.clock import first_days, with_time
 
@@ -23,10 +24,6 @@ def with_year(batch: pa.RecordBatch) -> pa.RecordBatch:
 
 def monthly(batch: pa.RecordBatch) -> pa.RecordBatch | None:
     return None if "time" in batch.schema.names else batch
-
-
-def timed(batch: pa.RecordBatch) -> pa.RecordBatch | None:
-    return batch.select(["meter", "time", "consumption"]) if "time" in batch.schema.names else None
 
 
 def dated_by_file(batch: pa.RecordBatch) -> pa.RecordBatch | None:
@@ -55,7 +52,7 @@ SUMMARIES: dict[str, Fold | Spill] = {
         mean=("consumption", "mean"),
     ),
     # Only the readings themselves can tell a repeated time from a new one.
-    "timed": Spill(of=timed),
+    "timed": Spill(of=pieces),
 }
 
 

@@ -51,7 +51,8 @@ def pack(batch: pa.RecordBatch) -> pa.Table | None:
             pieces.append(_pieces(rows))
     if not pieces:
         return None
-    return by_bucket(pieces[0] if len(pieces) == 1 else pa.concat_batches(pieces), "site")
+    rows = pieces[0] if len(pieces) == 1 else pa.concat_batches(pieces)
+    return by_bucket(rows, buckets(rows["site"]))
 
 
 def _pieces(rows: pa.RecordBatch) -> pa.RecordBatch:

@@ -1,5 +1,8 @@
+from collections import defaultdict
 from datetime import datetime, timedelta
 from importlib.resources import files
+from itertools import groupby
+from statistics import fmean
 
 import pytest
 from hypothesis import given, settings
@@ -150,3 +153,36 @@ def test_monthly_totals_are_not_compared_with_hourly_readings(write):
 def test_monthly_files_with_and_without_a_header_are_one_meter(write):
     paths = [write("year,month,kwh\n2023,1,5\n", "a.csv"), write("2023,2,9\n", "b.csv")]
     assert rows(paths) == [("", 2023, 9)]
+
+
+@settings(max_examples=15)
+@given(
+    st.lists(st.tuples(st.sampled_from("AB"), st.integers(-400, 400), st.integers(0, 5))),
+    st.integers(100, 2000),
+)
+def test_timed_readings_in_any_order_and_with_repeats(tmp_path_factory, given_rows, split_size):
+    given_rows = [("A", 1, 3), ("B", 1, 3), *given_rows, *given_rows[::3]]
+    by_time, lines = defaultdict(list), ["meter,time,load\n"]
+    for meter, step, load in given_rows:
+        time = datetime(1970, 1, 1) + timedelta(hours=7 * step)
+        by_time[meter, time].append(load)
+        lines.append(f"{meter},{time},{load}\n")
+    expected = []
+    for year, keys in groupby(sorted(by_time), lambda key: (key[0], key[1].year)):
+        loads = {time: by_time[meter, time] for meter, time in keys}
+        peak_time = max(loads, key=lambda time: max(loads[time]))
+        mean = pytest.approx(fmean(map(fmean, loads.values())))
+        expected.append((*year, peak_time, len(loads), mean))
+
+    path = tmp_path_factory.mktemp("timed") / "meters.csv"
+    path.write_text("".join(lines))
+    assert rows(path, "meter, year, peak_time, readings, mean", split_size=split_size) == expected
+
+
+def test_a_later_file_that_parts_two_meters_undoes_what_was_stored(write, tmp_path):
+    write(readings([1] * 96), "in/a.csv")
+    write(readings([2] * 96, START + timedelta(days=10)), "in/b.csv")
+    assert rows(tmp_path / "in", "readings, mean", out=tmp_path / "out") == [(192, 1.5)]
+    write(readings([3] * 96), "in/c.csv")
+    again = rows(tmp_path / "in", "meter, readings, mean", out=tmp_path / "out")
+    assert again == [("a.csv", 96, 1), ("b.csv", 96, 2), ("c.csv", 96, 3)]
