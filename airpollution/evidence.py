@@ -35,6 +35,10 @@ class Evidence:
     rows: Sequence[Cells]
     answers: list[Answer] | None = field(default_factory=list)
 
+    def note_look(self) -> None:
+        """Outside a question, nobody can say what was learnt. A question restores the record."""
+        self.answers = None
+
 
 @dataclass(frozen=True, eq=False)
 class Header:
@@ -60,18 +64,19 @@ class Header:
     @property
     def file(self) -> str:
         """The file's name."""
-        self.evidence.answers = None
+        self.evidence.note_look()
         return self.evidence.file
 
     @property
     def sample(self) -> Sequence[Cells]:
         """The first data rows, as text."""
-        self.evidence.answers = None
+        self.evidence.note_look()
         return self._sample
 
     def cells(self, position: int) -> Cells:
         """The sample's cells in one column."""
-        return self._columns[position] if self.sample else ()
+        self.evidence.note_look()
+        return self._columns[position] if self._sample else ()
 
     def heading(self, column: str) -> str:
         """How the file spells a declared column."""

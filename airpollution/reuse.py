@@ -24,11 +24,10 @@ from airpollution.reading.splits import Split, grouped
 from airpollution.store import Draft
 
 if TYPE_CHECKING:
-    from airpollution import shuffle
-    from airpollution.shuffle import Files, Reducer
+    from airpollution.shuffle import Files, Group, Reducer
 
 PACKAGES = ("airpollution", "airpollution.tasks")
-Group = tuple[Split, ...]
+Splits = tuple[Split, ...]
 
 
 def _digest(text: str) -> str:
@@ -81,10 +80,10 @@ class Plan:
             self._draft.adopt(files)
             self._draft.manifest.partials[key] = {"splits": self._provable[key], "files": files}
 
-    def _key(self, group: Group) -> str:
+    def _key(self, group: Splits) -> str:
         return _digest("".join(self._keys[split] for split in group))
 
-    def _standing(self, draft: Draft) -> Iterator[Group]:
+    def _standing(self, draft: Draft) -> Iterator[Splits]:
         unclaimed = {key: split for split, key in self._keys.items()}
         for entry in draft.previous.partials.values() if draft.previous else ():
             match entry:
@@ -98,28 +97,29 @@ class Reductions:
 
     def __init__(self, draft: Draft, reducer: Reducer) -> None:
         self._draft = draft
+        self._stored = reducer.stored
         self._method = _method(draft) + repr(reducer)
         # A part is named after what it was read from, which is proof only if it was kept.
         entries = draft.manifest.partials.values()
         self._kept = {file for entry in entries for file in entry.get("files", ())}
 
-    def earlier(self, group: shuffle.Group) -> Files | None:
+    def earlier(self, group: Group) -> Files | None:
         """The group's files, brought into the draft, if they still stand."""
-        previous = self._draft.previous
-        match previous and previous.partials.get(self._key(group)):
+        key, previous = self._key(group), self._draft.previous
+        match key and previous and previous.partials.get(key):
             case {"tables": dict(files)} if files and self._draft.keep(files.values()):
                 return files
         return None
 
-    def keep(self, group: shuffle.Group, files: Files) -> None:
+    def keep(self, group: Group, files: Files) -> None:
         """Make a group's files part of the results, for the next run."""
         if key := self._key(group):
-            self._draft.adopt(file for file in files.values() if file.startswith("_partials/"))
+            self._draft.adopt(files[name] for name in files if name not in self._stored)
             self._draft.manifest.partials[key] = {"tables": files}
 
-    def _key(self, group: shuffle.Group) -> str:
+    def _key(self, group: Group) -> str | None:
         if not self._kept.issuperset(group.batches):
-            return ""
+            return None
         return _digest(self._method + repr((group.number, sorted(group.batches.items()))))
 
 

@@ -109,9 +109,12 @@ class Run:
                 plan.keep(account.partition.key, account.partition.files(account, outputs))
         return self._outputs(job.outputs, dict(items), stored, stored[: len(reused)])
 
-    def reduce(self, parts: Parts, reducer: shuffle.Reducer, label: str) -> dict[str, Parts]:
+    def reduce(
+        self, parts: Parts, reducer: shuffle.Reducer, label: str, *, as_one: bool = False
+    ) -> dict[str, Parts]:
         """Reduce a spill that `by_bucket` arranged. Gives the tables that are not stored."""
-        groups, reductions = shuffle.groups_of(parts), reuse.Reductions(self.draft, reducer)
+        groups = shuffle.groups_of(parts, as_one)
+        reductions = reuse.Reductions(self.draft, reducer)
         earlier = [reductions.earlier(group) for group in groups]
         stale = [group for group, files in zip(groups, earlier, strict=True) if not files]
         fresh = iter(list(shuffle.reduce_groups(stale, self.cluster, reducer, label)))

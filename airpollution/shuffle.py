@@ -106,7 +106,9 @@ def reduce_groups(
         yield from cluster.compute(bag.map(Group.reduced, reducer), label=label)[0]
 
 
-def groups_of(parts: Parts) -> list[Group]:
+def groups_of(parts: Parts, as_one: bool) -> list[Group]:
+    """The buckets in groups of about `GROUP_BYTES`, or all in one."""
+
     def index(name: str) -> list[tuple[int, int]]:
         with parts.shelf.open(name) as file:
             return json.loads(pa.ipc.open_file(file).schema.metadata[_INDEX])
@@ -118,7 +120,7 @@ def groups_of(parts: Parts) -> list[Group]:
 
     group_of, number, filled = {}, 0, 0
     for bucket in sorted(sizes):
-        if filled and filled + sizes[bucket] > GROUP_BYTES:
+        if filled and filled + sizes[bucket] > GROUP_BYTES and not as_one:
             number, filled = number + 1, 0
         group_of[bucket] = number
         filled += sizes[bucket]

@@ -106,7 +106,9 @@ def _summarise(
     from airpollution.warehouse import Warehouse
 
     monthly, timed = outputs["monthly"], outputs["timed"]
-    days = run.reduce(timed, MeterDays(names), "Summarising")
+    reducer = MeterDays(names)
+    as_one = reducer.joins_buckets(outputs["peaks"]["meter"])
+    days = run.reduce(timed, reducer, "Summarising", as_one=as_one)
     warehouse = Warehouse(run.draft)
     warehouse.register("highest", peaks)
     monthly = renamed(monthly, "meter", names) if monthly.num_rows else MONTHLY.empty_table()

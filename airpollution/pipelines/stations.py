@@ -79,6 +79,10 @@ def stations(
     with start("stations", out, options=asdict(choices), **settings) as run:
         pieces = run.read(stations_job(choices), files)["pieces"]
         tables = run.reduce(pieces, Reducer(limits, years_only), "Averaging")
+        # These two decided what could be reused. Readers want the choice that they came from.
+        options = run.draft.manifest.options
+        del options["celsius"], options["coordinates"]
+        options["standard"] = os.path.basename(standard)
         run.draft.write_table("limits", _limits_table(limits))
 
         warehouse = Warehouse(run.draft)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from itertools import chain, repeat
@@ -39,10 +39,10 @@ class Unlike(Exception):
     """Small files were parsed as one, but only those of the same kind can be.
 
     Attributes:
-        kinds: The kind of each file. None if each has to be parsed alone.
+        kinds: Each file's kind, or None if it has to be parsed alone, as by default all do.
     """
 
-    def __init__(self, kinds: Sequence[Hashable] | None = None) -> None:
+    def __init__(self, kinds: Sequence[str | None] = ()) -> None:
         super().__init__(kinds)
         self.kinds = kinds
 
@@ -59,10 +59,14 @@ class Conventions:
     _answers: dict[Any, str | None] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
+    @property
+    def is_shared(self) -> bool:
+        return not isinstance(self.source, Source)
+
     def likely_decimal(self) -> str | None:
         """The mark to parse with, if the top of the file shows it."""
         is_comma_separated = self.shape.separator == ","
-        is_unquoted = not (isinstance(self.source, Source) and self.shape.is_quoted)
+        is_unquoted = self.is_shared or not self.shape.is_quoted
         if is_comma_separated and is_unquoted and self.given_decimal != ",":
             return "."
         shown = self._settle(decimal_evidence, self._named(int, float), first_only=True)
@@ -172,13 +176,13 @@ class Conventions:
                 for owner in np.flatnonzero(np.bincount(owners[rows])):
                     shown[owner].add(answer)
         # A vote, or a file of more than one piece, is judged alone.
-        kinds: list[Hashable] = [
-            index if len(answers) > 1 or len(text) > LOOKAHEAD else min(answers, default="")
-            for index, (text, answers) in enumerate(zip(texts, shown, strict=True))
+        kinds = [
+            None if len(answers) > 1 or len(text) > LOOKAHEAD else min(answers, default="")
+            for text, answers in zip(texts, shown, strict=True)
         ]
-        if len(set(kinds)) > 1 or isinstance(kinds[0], int):
+        if len(set(kinds)) > 1 or None in kinds:
             raise Unlike(kinds)
-        return min(shown[0], default=None)
+        return kinds[0] or None
 
 
 def _majority(signs: Signs, pieces: Iterator[pa.Array], first_only: bool) -> str | None:

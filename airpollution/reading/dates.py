@@ -106,7 +106,7 @@ class Spelling:
         start, stop = self.spans[part]
         if stop - start == 1:
             return cells[:, start].astype(np.int32) & 15
-        # Two digits at a time, since each pass over the matrix is slow.
+        # Other parts have two digits or four. Each pass over the matrix is slow, so takes two.
         pairs = (_two_digits(cells[:, at : at + 2].view("<u2")) for at in range(start, stop, 2))
         return reduce(lambda high, low: 100 * high + low, pairs)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 from airpollution.errors import InputError
-from airpollution.evidence import Cells, Evidence, differ
+from airpollution.evidence import Cells, Evidence, differ, question
 from airpollution.layout import Column, Header, Layout, squeezed
 from airpollution.reading.columns import is_missing
 from airpollution.reading.dates import is_date
@@ -43,6 +43,7 @@ class Candidate:
             raise self.refusal
         if any("\ufffd" in heading for heading in self.shape.headings.values()):
             raise InputError(f"{self.shape.header.file} {NOT_UTF8}")
+        self.shape.shown.answers = []
         return self.shape
 
 
@@ -87,9 +88,11 @@ def _with_header(
             first, units = index + 1, []
             if first < len(rows) and _is_units_row(rows[first].cells, layout, row.cells):
                 first, units = first + 1, rows[first].cells
-            below = [row.cells for row in rows[first : first + SAMPLE_ROWS]]
-            # A layout that declines this file might take the next, so its questions count too.
-            evidence.setdefault(first, Evidence(sample.file, below, None if evidence else []))
+            # A layout that declines this file might take the next, so all layouts share one record.
+            if first not in evidence:
+                below = [one.cells for one in rows[first : first + SAMPLE_ROWS]]
+                saw_other_rows = bool(evidence)
+                evidence[first] = Evidence(sample.file, below, None if saw_other_rows else [])
             start, end = rows[index - 1].end if index else 0, rows[first - 1].end
             top = Top(sample, separator, row.cells, units, start, end)
             candidate = top.candidate(layout, evidence[first])
@@ -128,7 +131,7 @@ class Top:
     end: int
 
     def candidate(self, layout: Layout, evidence: Evidence) -> Candidate | None:
-        width = self._width(evidence.rows)
+        width = _width(self.names, evidence.rows)
         header = Header(
             names=_padded(self.names, width),
             found={},
@@ -136,6 +139,8 @@ class Top:
             units=_padded(self.units, width),
             evidence=evidence,
         )
+        if width != len(self.names):
+            _width_shown(header, *self.names)  # the next file's extra fields may not be empty
         header, refusal = _located(layout, header), None
         try:
             if layout.adapt:
@@ -149,16 +154,23 @@ class Top:
         is_quoted = any('"' in line for line in self.sample.lines)
         is_padded = is_quoted and self.sample.is_padded(self.separator)
         answers = None if evidence.answers is None else tuple(evidence.answers)
-        shape = Shape(layout, header, self.separator, prefix, is_quoted, is_padded, answers)
+        ours = replace(header, evidence=replace(evidence, answers=None))
+        shape = Shape(layout, ours, self.separator, prefix, is_quoted, is_padded, answers, evidence)
         fits = [_fits(shape, row) for row in evidence.rows[:JUDGED_ROWS]]
         return Candidate(shape, fits, refusal)
 
-    def _width(self, rows: Sequence[Cells]) -> int:
-        named = [at for at, name in enumerate(self.names) if name]
-        least = named[-1] + 1 if named else len(self.names)
-        width = usual_width(rows, len(self.names))
-        alike = sum(len(row) == width for row in rows)
-        return width if 2 * alike > len(rows) or not rows else usual_width(rows, least)
+
+def _width(names: Cells, rows: Sequence[Cells]) -> int:
+    named = [at for at, name in enumerate(names) if name]
+    least = named[-1] + 1 if named else len(names)
+    width = usual_width(rows, len(names))
+    alike = sum(len(row) == width for row in rows)
+    return width if 2 * alike > len(rows) or not rows else usual_width(rows, least)
+
+
+@question
+def _width_shown(header: Header, *names: str) -> int:
+    return _width(names, header.evidence.rows)
 
 
 def is_first_row(shape: Shape, cells: Cells) -> bool:

@@ -22,17 +22,14 @@ class Shapes:
     """The shapes that one task has met, by the form of their files' first line."""
 
     def __init__(self) -> None:
-        self._met: dict[tuple[bytes, bool], deque[Shape]] = defaultdict(
-            lambda: deque(maxlen=SHAPES_TRIED)
-        )
+        self._met: dict[bytes, deque[Shape]] = defaultdict(lambda: deque(maxlen=SHAPES_TRIED))
         self._first_rows: set[tuple[Shape, bytes]] = set()
 
     def shared(self, file: str, text: bytes, recognise: Callable[[], Shape]) -> Shape:
         """A shape that reads this file as its own would, and is the same object for like files."""
-        may_be_padded = QUOTE in text and b' "' in text  # one byte is found far sooner
-        met = self._met[_line_at(text, 0).translate(ZEROED), may_be_padded]
+        met = self._met[_line_at(text, 0).translate(ZEROED)]
         for shape in met:
-            if self._begins_alike(shape, text) and _answers_alike(shape, file, text):
+            if self._begins_alike(shape, text) and _goes_on_alike(shape, file, text):
                 met.remove(shape)
                 met.appendleft(shape)
                 return shape
@@ -53,12 +50,18 @@ class Shapes:
         return True
 
 
-def _answers_alike(shape: Shape, file: str, text: bytes) -> bool:
-    answers: Sequence[Answer] = shape.answers or ()
-    if not answers:
-        return True
-    rows = Sample.of(file, text, is_whole=True).rows_below(shape.lines_above, shape.separator)
-    evidence = Evidence(file, rows, None)
+def _goes_on_alike(shape: Shape, file: str, text: bytes) -> bool:
+    may_be_padded = QUOTE in text and b' "' in text  # one byte is found far sooner
+    if not (shape.answers or may_be_padded):
+        return not shape.is_padded
+    sample = Sample.of(file, text, is_whole=True)
+    if shape.is_padded != (may_be_padded and sample.is_padded(shape.separator)):
+        return False
+    return not shape.answers or _answers_alike(shape.answers, shape, sample)
+
+
+def _answers_alike(answers: Sequence[Answer], shape: Shape, sample: Sample) -> bool:
+    evidence = Evidence(sample.file, sample.rows_below(shape.lines_above, shape.separator), None)
     headers: dict[Header, Header] = {}
     for question, header, arguments, value in answers:
         if header not in headers:

@@ -46,6 +46,7 @@ class Block:
         self.count = table.rows + len(table.misshapen)
         self.account = Account(self.records.checked_lines(self.count))
         self.has_long_records = self.count != self.account.lines
+        self.misshapen = table.misshapen
         # The records that are no longer rows, in order.
         self._gone = table.misshapen
         self._bad_forms: set[bytes] = set()
@@ -150,15 +151,16 @@ class Block:
             record = self.records.data[start:stop].rstrip(b"\r\n")
             text = record.decode(errors="replace")
             cells = self.shape.cells(text)
-            # Bad rows are mostly alike but for their digits, and one stands for the others.
-            form = record.translate(ZEROED)
-            if form not in self._bad_forms or text in self.shape.texts_above:
+            # Most bad rows begin with a digit, or differ only in digits from one already judged.
+            is_data = text[:1].isdigit() or record.translate(ZEROED) in self._bad_forms
+            if not is_data or text in self.shape.texts_above:
                 if rule := self.shape.excuse(text, cells):
                     excused[rule].append(line)
                     continue
                 if self.shape.is_other_header(cells):
                     raise BrokenRecord(start, ANOTHER_TABLE)
-                self._bad_forms.add(form)
+                if not self.shape.could_be_header(cells):
+                    self._bad_forms.add(record.translate(ZEROED))
             self.account.rejected.append((line, reason(cells), text))
         for rule, found in excused.items():
             self.account.filtered[rule].append(np.array(found))

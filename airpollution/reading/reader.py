@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import uuid
-from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import repeat
@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from airpollution.arrays import Numbers, categorical
+from airpollution.errors import InputError
 from airpollution.job import LAYOUT_KEY
 from airpollution.layout import DateOrder, Layout
 from airpollution.ledger import REJECT_PART, Tally
@@ -21,7 +22,7 @@ from airpollution.reading.header import recognise
 from airpollution.reading.likeness import Shapes
 from airpollution.reading.parse import Block
 from airpollution.reading.records import NEARBY, BrokenRecord, count_lines
-from airpollution.reading.sample import Sample
+from airpollution.reading.sample import SAMPLE_ROWS, Sample
 from airpollution.reading.shape import Shape
 from airpollution.reading.sources import Source
 from airpollution.reading.splits import (
@@ -172,17 +173,19 @@ class Task:
             return
         segments = [self._begun(index, text, shape) for index, text in texts.items()]
         # Only a file's own first rows can tell whether its last is a total.
-        kinds: Sequence[Hashable] = [s.index if s.closing_lines else None for s in segments]
-        if set(kinds) == {None}:
+        kinds: Sequence[str | None] = [
+            "" if segment.data and not segment.closing_lines else None for segment in segments
+        ]
+        if None not in kinds:
             try:
                 conventions = self.reader.conventions([s.data for s in segments], shape)
                 yield from self._parse(segments, conventions)
                 return
             except Unlike as unlike:
-                kinds = unlike.kinds or range(len(texts))
-        groups: dict[Hashable, dict[int, bytes]] = {}
+                kinds = unlike.kinds or [None] * len(texts)
+        groups: dict[str | int, dict[int, bytes]] = {}
         for kind, (index, text) in zip(kinds, texts.items(), strict=True):
-            groups.setdefault(kind, {})[index] = text
+            groups.setdefault(index if kind is None else kind, {})[index] = text
         for group in groups.values():
             yield from self._parse_small(shape, group)
 
@@ -201,13 +204,14 @@ class Task:
         return _segment(index, Piece(text[len(shape.prefix) :], is_last=True), shape, None)
 
     def _parse(self, segments: list[Segment], conventions: Conventions) -> Iterator[pa.RecordBatch]:
-        filled = [segment for segment in segments if segment.data]
         try:
-            batch = self._batch(filled, conventions) if filled else None
-        except BrokenRecord as broken:
-            if len(filled) > 1:
-                raise Unlike from None
-            raise self._located(filled[0], broken) from None
+            batch = self._batch(segments, conventions) if segments[0].data else None
+        except (BrokenRecord, InputError) as error:
+            if conventions.is_shared:
+                raise Unlike from None  # so that the message names the right file
+            if isinstance(error, BrokenRecord):
+                raise self._located(segments[0], error) from None
+            raise
         for segment in segments:
             self.tallies[segment.index].close(segment.closing_lines)
         if batch is not None and len(batch):
@@ -218,14 +222,16 @@ class Task:
         block = Block(data, conventions.shape, conventions)
         sizes = [count_lines(segment.data) for segment in segments[:-1]]
         bounds = np.array([0, *np.cumsum(sizes, dtype=np.int64), block.account.lines])
-        if block.has_long_records and not np.isin(bounds, block.records.first_lines).all():
-            raise Unlike  # an open quote has run on into the next file
+        if conventions.is_shared:
+            _check_alike(block, bounds)
         if name := conventions.shape.layout.file_column:
             files = pa.array([self.splits[segment.index].source.name for segment in segments])
             counts = np.diff(block.rows_before(bounds))
             owners = np.repeat(np.arange(len(segments), dtype=np.int32), counts)
             block.batch = block.batch.append_column(name, categorical(owners, files))
         block.apply_steps()
+        if conventions.is_shared and conventions.shape.has_looked_again:
+            raise Unlike
         self._count(block, [segment.index for segment in segments], bounds)
         return block.batch
 
@@ -261,6 +267,18 @@ class Task:
             above = lines_before(source, segment.offset)
         line = above + count_lines(segment.data[: broken.offset]) + 1
         return located(source, line, broken.problem)
+
+
+def _check_alike(block: Block, bounds: Numbers) -> None:
+    """Of small files that were parsed as one, and begin at these lines."""
+    if block.has_long_records and not np.isin(bounds, block.records.first_lines).all():
+        raise Unlike  # an open quote has run on into the next file
+    # A file whose first rows often have another width might be given that width by itself.
+    records = block.records_before(bounds)
+    firsts, ends = records[:-1], np.minimum(records[1:], records[:-1] + SAMPLE_ROWS)
+    misshapen = np.searchsorted(block.misshapen, ends) - np.searchsorted(block.misshapen, firsts)
+    if (doubtful := 5 * misshapen >= ends - firsts).any():
+        raise Unlike([None if is_doubtful else "" for is_doubtful in doubtful])
 
 
 def _segment(index: int, piece: Piece, shape: Shape, offset: int | None) -> Segment:

@@ -121,7 +121,8 @@ class Sample:
 
     def is_padded(self, separator: str) -> bool:
         opening = re.compile(re.escape(separator) + ' "[^"]')
-        return any(opening.search(re.sub(r'(?<! )"[^"]*"', "", line)) for line in self.lines)
+        lines = (line for line in self.lines if ' "' in line)
+        return any(opening.search(re.sub(r'(?<! )"[^"]*"', "", line)) for line in lines)
 
     def check_quotes(self) -> None:
         """Name a stray quote as the cause, where it has swallowed the header or the rows."""

@@ -12,7 +12,7 @@ from functools import cached_property
 import pyarrow as pa
 
 from airpollution.distinct import is_in_runs
-from airpollution.evidence import Answer
+from airpollution.evidence import Answer, Evidence
 from airpollution.layout import Column, Header, Layout, plain
 from airpollution.reading.numbers import is_number
 from airpollution.reading.records import count_lines
@@ -37,6 +37,7 @@ class Shape:
         is_quoted: Whether the first lines hold any quote.
         is_padded: Whether a space stands between a separator and an opening quote.
         answers: All that the layout learnt from the file's name and rows, if that is known.
+        shown: The name and rows that the layout was shown, which its steps may still hold.
         read_as_text: The columns that Arrow's typed reader is known to fail on. It only saves
             a wasted try: either reader gives the same values.
     """
@@ -48,11 +49,17 @@ class Shape:
     is_quoted: bool
     is_padded: bool
     answers: Sequence[Answer] | None
+    shown: Evidence
     read_as_text: set[str] = field(default_factory=set)
 
     @property
     def width(self) -> int:
         return len(self.header.names)
+
+    @property
+    def has_looked_again(self) -> bool:
+        """Whether a step has used the name or rows of the file that the layout was fitted to."""
+        return self.shown.answers != []
 
     @cached_property
     def lines_above(self) -> int:
@@ -96,9 +103,12 @@ class Shape:
             return text.split(self.separator)
         return next(csv.reader([text], delimiter=self.separator))
 
+    def could_be_header(self, cells: list[str]) -> bool:
+        return len(cells) == self.width and not any(map(is_number, cells))
+
     def is_other_header(self, cells: list[str]) -> bool:
         """Whether a record heads rows that would be read under the wrong names."""
-        if len(cells) != self.width or any(map(is_number, cells)):
+        if not self.could_be_header(cells):
             return False
         typed = {self.header.heading(c.name) for c in self.columns.values() if c.type is not str}
         return not set(map(plain, typed)).isdisjoint(filter(None, map(plain, cells)))

@@ -1,17 +1,17 @@
 -- Each meter's months. `year_share` is the part of the year that a month's readings stand for.
 with spaced as (
     select
-        meter, first_time as time,
+        meter, first_time::date as date,
         epoch(lead(first_time) over (partition by meter order by first_time)) - epoch(last_time)
             as gap,
-        1 as times
+        1 as readings
     from stretches
     where not is_month
     union all
-    select meter, month, gap, times from day_gaps
+    select meter, month, gap, readings from day_gaps
 ),
 gaps as materialized (
-    select meter, year(time) as year, month(time) as month, gap, sum(times)::bigint as times
+    select meter, year(date) as year, month(date) as month, gap, sum(readings)::bigint as times
     from spaced
     group by all
 ),

@@ -1,6 +1,7 @@
 """Timed readings to a row for each meter and day, in which a repeated time counts once.
 
 Which files are of one meter is known only when all are read, so readings are shuffled by day.
+Meters that rows name are spread over the next few buckets, lest one day of them all fill a task.
 """
 
 from __future__ import annotations
@@ -10,14 +11,16 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from airpollution.arrays import SECONDS_A_DAY, Numbers, decoded, months, numbers, whole
 from airpollution.distinct import encoded
 from airpollution.fold import Fold
 from airpollution.runs import run_lengths, run_means, run_starts
-from airpollution.shuffle import BUCKETS, by_bucket
+from airpollution.shuffle import BUCKETS, buckets, by_bucket
 from airpollution.tasks.series.owners import renamed
 
+SPREAD = 16
 _METER, _TIME = {"meter": pa.string()}, pa.timestamp("s")
 PIECES = pa.schema(_METER | {"times": pa.list_(_TIME), "values": pa.list_(pa.float64())})
 DAYS = pa.schema(
@@ -26,8 +29,8 @@ DAYS = pa.schema(
     | {"peak": pa.float64(), "peak_time": _TIME}
 )
 # How often each interval, in seconds, separates two readings of one day.
-GAPS = pa.schema(_METER | {"month": pa.date32(), "gap": pa.int64(), "times": pa.int64()})
-_COUNT_GAPS = Fold("meter", "month", "gap", times=("times", "sum"))
+GAPS = pa.schema(_METER | {"month": pa.date32(), "gap": pa.int64(), "readings": pa.int64()})
+_COUNT_GAPS = Fold("meter", "month", "gap", readings=("readings", "sum"))
 
 
 def pieces(batch: pa.RecordBatch) -> pa.Table | None:
@@ -35,7 +38,8 @@ def pieces(batch: pa.RecordBatch) -> pa.Table | None:
     if "time" not in batch.schema.names:
         return None
     meters = batch["meter"]
-    bucket = numbers(batch["time"]) // SECONDS_A_DAY % BUCKETS
+    shift = 0 if "file" in batch.schema.names else buckets(meters) % SPREAD
+    bucket = (numbers(batch["time"]) // SECONDS_A_DAY + shift) % BUCKETS
     key = bucket * len(meters.dictionary) + numbers(meters.indices)
     # numpy sorts 16-bit keys by counting, in linear time.
     order = np.argsort(key.astype(np.min_scalar_type(key.max())), kind="stable")
@@ -53,6 +57,11 @@ class MeterDays:
 
     names: Mapping[str, str]
     stored = ()
+
+    def joins_buckets(self, keys: pa.ChunkedArray) -> bool:
+        """Whether a file is of a meter that other rows name, whose buckets are not its own."""
+        named = set(pc.unique(keys).to_pylist()) - self.names.keys() - {""}
+        return not named.isdisjoint(self.names.values())
 
     def __call__(self, rows: pa.Table) -> dict[str, pa.Table]:
         meters = encoded(whole(renamed(rows, "meter", self.names)["meter"]))

@@ -74,7 +74,7 @@ def find_times(
     if clock is not None:
         times.columns += [replace(text("time of day"), at=clock, if_missing="reject"), _MINUTE]
         times.steps += [Reject("no such time of day", _is_no_time), Derive(_with_clock)]
-    times.stamps = stamps or _stamps_shown(header, position, clock)
+    times.stamps = _stamps_shown(header, position, clock) if stamps is None else stamps
     if stamps is None and position is not None:
         times.in_utc = times.in_utc or _is_all_utc(header, position)
     if timezone and times.stamps != Kind.DATED:

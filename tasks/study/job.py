@@ -104,7 +104,9 @@ def _with_countries(rows: pa.Table) -> pa.RecordBatch:
     present = groups.present()
     keys = (decoded(key).to_pylist() for key in groups.keys_of(present))
     places = pa.Table.from_pylist(list(map(_place, *keys)), _PLACES)
-    numbers = np.searchsorted(present, np.arange(groups.size)).astype(np.int32).take(groups.ids)
+    place_of_group = np.zeros(groups.size, np.int32)
+    place_of_group[present] = np.arange(len(present))
+    numbers = place_of_group.take(groups.ids)
     columns |= {name: categorical(numbers, whole(places[name])) for name in _PLACES.names}
     return pa.record_batch(columns)
 

@@ -31,6 +31,7 @@ from airpollution.tasks.weather.units import CELSIUS, TENTHS, Scale, scale_in
 
 DATE = Column("date", date)
 STATION = Column("station", categorical=True)
+_UNITS = "(temp(erature)?)?(units?|scale)"
 
 
 @dataclass(frozen=True)
@@ -160,7 +161,8 @@ class WeatherFiles:
         """The column's unit, and whether the file or its format states it."""
         if scale := named or publishers.stated_scale(header, at):
             return scale, True
-        if (units := _unit_column(header)) is not None and (scale := _first_scale(header, units)):
+        units = position(header, _UNITS)
+        if units is not None and (scale := _first_scale(header, units)):
             return scale, True
         if publishers.is_ghcn_archive(header, at) and self.unit in (None, CELSIUS, TENTHS):
             return TENTHS, True
@@ -214,7 +216,7 @@ def _station(header: Header, when: list[int], value: int) -> Owner:
 
 
 def _unit_column(header: Header) -> int | None:
-    at = position(header, "(temp(erature)?)?(units?|scale)")
+    at = position(header, _UNITS)
     return at if at is not None and _first_scale(header, at) else None
 
 

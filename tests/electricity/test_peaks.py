@@ -186,3 +186,11 @@ def test_a_later_file_that_parts_two_meters_undoes_what_was_stored(write, tmp_pa
     write(readings([3] * 96), "in/c.csv")
     again = rows(tmp_path / "in", "meter, readings, mean", out=tmp_path / "out")
     assert again == [("a.csv", 96, 1), ("b.csv", 96, 2), ("c.csv", 96, 3)]
+
+
+def test_a_meter_named_by_one_files_heading_and_by_anothers_rows(write, monkeypatch):
+    monkeypatch.setattr("airpollution.shuffle.GROUP_BYTES", 1)
+    by_heading = readings([5] * 48, heading="AEP_MW")
+    by_rows = "meter,time,MW\n" + "".join(f"AEP,{row}\n" for row in by_heading.splitlines()[1:])
+    files = [write(by_heading, "a.csv"), write(by_rows, "b.csv")]
+    assert rows(files, "meter, readings") == [("AEP", 48)]

@@ -215,3 +215,8 @@ def test_csv_spectrum_at_every_split_size(data):
         for size in range(1, path.stat().st_size + 1):
             rows, _ = read(path, layout, split_size=size)
             assert rows == [tuple(row.values()) for row in expected], (path.name, size)
+
+
+def test_a_dated_row_with_a_heading_for_a_value_is_only_a_bad_row(write):
+    rows, results = read(write("day,place,value\n2024-01-01,a,1\n2024-01-02,a,value\n"))
+    assert (len(rows), results.manifest.counts["rejected"]) == (1, 1)

@@ -3,11 +3,12 @@
 from dataclasses import replace
 from datetime import date
 
+import pyarrow as pa
 import pytest
 from pandas.testing import assert_frame_equal
 
 import airpollution
-from airpollution import Column, InputError, Layout
+from airpollution import Column, Derive, InputError, Layout
 from airpollution.evidence import any_cell, question
 from tests.engine.support import filtered, read, rejects
 
@@ -33,6 +34,20 @@ PAIRS = {
         "STN,YYYYMMDD,TX\n380,20240101,11\n380,20240102,10.5\n",
         "select celsius from days order by station, date",
         [10.5, 11, 11, 10.5],
+    ),
+    "a space before a quote in only the second file": (
+        "electricity",
+        'time,meter,kwh\n2024-01-01,Park "North",5\n',
+        'time,meter,kwh\n2024-01-01, "B",5\n',
+        "select meter from peaks order by meter",
+        ["B", 'Park "North"'],
+    ),
+    "a comma at the end of most of the second file's rows": (
+        "electricity",
+        "time,meter,kwh\n2024-01-01,A,5\n",
+        "time,meter,kwh\n2024-01-01,B,5\n2024-01-02,B,6,\n2024-01-03,B,7,\n",
+        "select peak from peaks order by meter",
+        [5, 7],
     ),
     "decimal marks that only other columns show": (
         "electricity",
@@ -184,3 +199,18 @@ def test_a_file_takes_no_convention_from_its_neighbours(write, rows, advice):
     files = [write("day;place;value\n" + text, f"{n}.csv") for n, text in enumerate(texts)]
     with pytest.raises(InputError, match=f"^1.csv: .*{advice}"):
         read(files)
+
+
+def test_a_step_may_use_the_header_that_its_layout_was_fitted_to(write):
+    def adapt(layout, header):
+        step = Derive(lambda batch: pa.record_batch({"n": [header.file] * len(batch)}))
+        return layout.extended(steps=[step])
+
+    files = [write("n\n1\n", name) for name in ("a.csv", "b.csv")]
+    assert batches_of(Layout(Column("n", int), adapt=adapt), files) == ["['a.csv']", "['b.csv']"]
+
+
+def test_an_extra_field_is_passed_over_only_in_the_file_that_leaves_it_empty(write):
+    files = [write("site,n\na,1,\n", "a.csv"), write("site,n\nb,1,5\n", "b.csv")]
+    with pytest.raises(InputError, match=r"^b\.csv"):
+        read(files, Layout(Column("site"), Column("n", int)))

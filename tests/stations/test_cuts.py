@@ -103,5 +103,6 @@ def test_a_later_run_reuses_parts_and_equals_a_fresh_one(write, tmp_path):
     write(HEADER + hourly([30] * 12, "2020-01-01T12:00"), "in/evening.csv")
     again = stations(tmp_path / "in", tmp_path / "out", standard="us")
     assert any(note.startswith("Reused") for note in again.manifest.notes)
+    assert again.manifest.options["standard"] == "us"
     assert rows(again, "station_years", "mean", "days_above") == [(20, 0)]
     assert everything(again) == everything(stations(tmp_path / "in", standard="us"))
