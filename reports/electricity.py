@@ -89,7 +89,10 @@ def page(tables: Tables) -> Page:
             quality_section(tables),
             provenance_section(
                 tables,
-                ["A time that the files repeat counts once, with the highest of its readings."],
+                [
+                    "A time that the files repeat counts once: in peaks and curves with the "
+                    "highest of its readings, and in means with their mean."
+                ],
             ),
         ],
     )

@@ -62,7 +62,9 @@ def _key_figures(view: View) -> KeyFigures:
                 Say("{label}", complete),
             ),
             Figure(
-                several(lowest, level, ""), Say("Lowest {figure}", lowest), Say("{label}", lowest)
+                several(lowest, level, ""),
+                Say("Lowest {figure}", lowest),
+                Say("{label}, of the sites with a complete year", lowest),
             ),
             Figure(
                 Say("{days_above:day/days}", most_days),
