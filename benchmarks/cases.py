@@ -70,7 +70,9 @@ class Cases:
         path = Input(workload.dataset, size).path(self.cache)
         if variant in FORMS and (variant != "day-first" or workload.dataset == "weather"):
             other = Input(workload.dataset, size, variant).path(self.cache)
-            yield self._ours(variant, workload, other)
+            # A profile has rows for each file.
+            is_apart = variant == "small-files" and workload.command == "profile"
+            yield replace(self._ours(variant, workload, other), question=variant * is_apart)
         elif variant == "python":
             yield self._python(workload, path)
         elif variant == "saved" and not workload.is_saved:

@@ -71,7 +71,8 @@ def parse_numbers(cells: pa.Array, decimal: str) -> Numbers:
         data = data + is_mark * np.uint8(ord(".") - ord(","))
     plain = texts_from(data, offsets, valid=~odd).view(pa.string())
     try:
-        values = np.array(unmasked(plain.cast(pa.float64())))
+        kind = pa.float64() if is_mark.any() else pa.int64()  # which is quicker
+        values = unmasked(plain.cast(kind)).astype(np.float64)
     except pa.ArrowInvalid:
         return _parse_spelled(cells, decimal)
     if len(rows := np.flatnonzero(odd)):

@@ -198,7 +198,9 @@ class Block:
     def _without(self, batch: pa.RecordBatch, dropped: Mask) -> pa.RecordBatch:
         gone = np.concatenate([self._gone, self._records_of(np.flatnonzero(dropped))])
         self._gone = np.sort(gone, kind="stable")
-        return batch.filter(~dropped)
+        # A column by itself is copied in long runs, where a batch is taken row by row.
+        kept = pa.array(~dropped)
+        return pa.record_batch([column.filter(kept) for column in batch.columns], batch.schema)
 
 
 def _fixed(reason: str) -> Reason:

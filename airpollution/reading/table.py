@@ -104,6 +104,14 @@ def read_table(
         except pa.ArrowInvalid as error:
             if not str(error).startswith("CSV parse error"):
                 raise
-            table = parse(data.decode(errors="replace").encode(), skip)
+            table = parse(_valid_utf8(data), skip)
     columns = {name: whole(table[place]) for name, place in places.items()}
     return Table(columns, len(table), np.array(misshapen, np.int64))
+
+
+def _valid_utf8(data: bytes) -> bytes:
+    try:
+        data.decode()  # far quicker than encoding again
+    except UnicodeError:
+        return data.decode(errors="replace").encode()
+    return data
