@@ -51,7 +51,8 @@ class Cases:
         first = self._ours("first run", workload, path, files[:-1], out=out)
         again = self._ours("rerun", workload, path, files, out=out)
         entrants = [replace(first, question="the earlier files"), replace(again, keeps_out=True)]
-        entrants += [self._peer(peer, workload, path, files) for peer in self.others]
+        peers = (self._peer(peer, workload, path, files) for peer in self.others)
+        entrants += [_apart(peer, workload, "all files as one") for peer in peers]
         yield Case(name, size, workload, again.name, entrants)
 
     def breadth(self, name: str, size: str) -> Iterator[Case]:
@@ -70,9 +71,8 @@ class Cases:
         path = Input(workload.dataset, size).path(self.cache)
         if variant in FORMS and (variant != "day-first" or workload.dataset == "weather"):
             other = Input(workload.dataset, size, variant).path(self.cache)
-            # A profile has rows for each file.
-            is_apart = variant == "small-files" and workload.command == "profile"
-            yield replace(self._ours(variant, workload, other), question=variant * is_apart)
+            entrant = self._ours(variant, workload, other)
+            yield _apart(entrant, workload, variant) if other.is_dir() else entrant
         elif variant == "python":
             yield self._python(workload, path)
         elif variant == "saved" and not workload.is_saved:
@@ -150,6 +150,11 @@ class Cases:
         command = [sys.executable, "-m", f"benchmarks.peers.{peer}", *arguments]
         answer = None if peer == "floor" else _answer(workload)
         return Entrant(peer, command, answer, reads=path, is_slow=peer in SLOW_PEERS)
+
+
+def _apart(entrant: Entrant, workload: Workload, question: str) -> Entrant:
+    """Our profile has rows for each file, so it cannot be compared across other sets of files."""
+    return replace(entrant, question=question) if workload.command == "profile" else entrant
 
 
 def _answer(workload: Workload) -> str:
