@@ -65,6 +65,14 @@ def texts_from(data: Numbers, offsets: Numbers, valid: Mask | None = None) -> pa
     return pa.Array.from_buffers(pa.binary(), len(offsets) - 1, buffers)
 
 
+def as_text(cells: pa.Array) -> pa.Array:
+    """A binary column as text, with U+FFFD for what is not UTF-8."""
+    try:
+        return cells.cast(pa.string())
+    except pa.ArrowInvalid:
+        return pa.array([cell.decode(errors="replace") for cell in cells.to_pylist()])
+
+
 def categorical(indices: Any, values: pa.Array) -> pa.DictionaryArray:
     """The column `values[indices]`, with each distinct value once in its dictionary."""
     distinct = pc.dictionary_encode(values)

@@ -17,6 +17,7 @@ from airpollution.arrays import (
     Mask,
     Numbers,
     as_mask,
+    as_text,
     categorical,
     decoded,
     numbers,
@@ -177,7 +178,7 @@ def _bounds(column: Column, kind: pa.DataType) -> tuple[Any, Any]:
 
 
 def _texts(column: Column, parsed: pa.Array) -> Cells:
-    words = _cleaned(_decoded(parsed))
+    words = _cleaned(as_text(parsed))
     if column.missing:
         marks = pa.array(column.missing_texts)
         words = pc.if_else(pc.is_in(pc.utf8_lower(words), marks), "", words)
@@ -209,13 +210,6 @@ def _labels(column: Column, parsed: pa.Array) -> Cells:
     if not column.categorical:
         cells.values = decoded(cells.values)
     return cells
-
-
-def _decoded(parsed: pa.Array) -> pa.Array:
-    try:
-        return parsed.cast(pa.string())
-    except pa.ArrowInvalid:
-        return pa.array([word.decode(errors="replace") for word in parsed.to_pylist()])
 
 
 def _cleaned(words: pa.Array) -> pa.Array:

@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from airpollution.arrays import Mask, Numbers, as_mask, decoded, numbers, text_bytes
+from airpollution.arrays import Mask, Numbers, as_mask, decoded, numbers, recode, text_bytes
 from airpollution.errors import JobError
 from airpollution.layout import Derive, Filter
 from airpollution.reading.columns import Cells, WrongCell, convert
 from airpollution.reading.conventions import Conventions
 from airpollution.reading.dates import ZEROED
-from airpollution.reading.records import CR, LF, BrokenRecord, Records
+from airpollution.reading.records import BrokenRecord, Records
 from airpollution.reading.sample import NOT_UTF8
 from airpollution.reading.shape import Shape
 from airpollution.reading.table import read_typed
 
-Reason = Callable[[list[str]], str]
+# Given the cells of some records, says what is wrong with each.
+Reason = Callable[[pa.ListArray], pa.Array]
+ZERO = np.uint8(ord("0"))
 REPLACEMENT = "\ufffd"
 ANOTHER_TABLE = "another table begins here, with other columns; save each in a file of its own"
 
@@ -33,7 +34,7 @@ class Account:
 
     lines: int = 0
     filtered: dict[str, list[Numbers]] = field(default_factory=lambda: defaultdict(list))
-    rejected: list[tuple[int, str, str]] = field(default_factory=list)
+    rejected: list[pa.Table] = field(default_factory=list)
 
 
 class Block:
@@ -50,7 +51,7 @@ class Block:
         # The records that are no longer rows, in order.
         self._gone = table.misshapen
         self._bad_forms: set[bytes] = set()
-        self._reject(table.misshapen, lambda cells: _miscounted(len(cells), shape.width))
+        self._reject(table.misshapen, _miscounted(shape.width))
         try:
             cells = {
                 name: convert(column, table.columns[name], conventions)
@@ -128,42 +129,52 @@ class Block:
 
     def _excuse(self, records: Numbers) -> Mask:
         """Filter the records that are no data rows, and say which they were."""
-        starts, stops = self.records.spans(records)
-        excused = np.isin(np.frombuffer(self.records.data, np.uint8)[starts], (CR, LF))
-        self._filter(records[excused], "blank row")
-        rules = defaultdict(list)
-        for index in np.flatnonzero(~excused):
-            text = self._text(starts[index], stops[index])
+        texts = self.records.texts(records)
+        is_empty = numbers(pc.binary_length(texts)) == 0
+        self._filter(records[is_empty], "blank row")
+        filled, rules = np.flatnonzero(~is_empty), defaultdict(list)
+        for index, text in zip(filled.tolist(), texts.take(filled).to_pylist(), strict=True):
             if rule := self.shape.excuse(text, self.shape.cells(text)):
                 rules[rule].append(index)
-        for rule, found in rules.items():
-            excused[found] = True
-            self._filter(records[found], rule)
-        return excused
+        return is_empty | self._filter_by_rule(records, rules)
 
     def _reject(self, records: Numbers, reason: Reason) -> None:
         if not len(records):
             return
-        starts, stops = self.records.spans(records)
-        excused = defaultdict(list)
-        lines = self._lines_of(records).tolist()
-        for line, start, stop in zip(lines, starts.tolist(), stops.tolist(), strict=True):
-            record = self.records.data[start:stop].rstrip(b"\r\n")
-            text = record.decode(errors="replace")
-            cells = self.shape.cells(text)
-            # Most bad rows begin with a digit, or differ only in digits from one already judged.
-            is_data = text[:1].isdigit() or record.translate(ZEROED) in self._bad_forms
-            if not is_data or text in self.shape.texts_above:
-                if rule := self.shape.excuse(text, cells):
-                    excused[rule].append(line)
-                    continue
-                if self.shape.is_other_header(cells):
-                    raise BrokenRecord(start, ANOTHER_TABLE)
-                if not self.shape.could_be_header(cells):
-                    self._bad_forms.add(record.translate(ZEROED))
-            self.account.rejected.append((line, reason(cells), text))
-        for rule, found in excused.items():
-            self.account.filtered[rule].append(np.array(found))
+        texts = self.records.texts(records)
+        if (excused := self._excuse_unread(records, texts)).any():
+            records, texts = records[~excused], texts.filter(~excused)
+        if len(records):
+            reasons = decoded(reason(self.shape.cells_of(texts)))
+            columns = {"line": self._lines_of(records), "reason": reasons, "text": texts}
+            self.account.rejected.append(pa.table(columns))
+
+    def _excuse_unread(self, records: Numbers, texts: pa.Array) -> Mask:
+        """As `_excuse`, for records that may be many, and may begin another table."""
+        starts, _ = self.records.spans(records)
+        is_plainly_data = np.frombuffer(self.records.data, np.uint8)[starts] - ZERO <= 9
+        is_above = as_mask(pc.is_in(texts, pa.array(self.shape.texts_above, pa.string())))
+        doubtful = np.flatnonzero(~is_plainly_data | is_above)
+        rules = defaultdict(list)
+        for index, text in zip(doubtful.tolist(), texts.take(doubtful).to_pylist(), strict=True):
+            # Most bad rows differ only in their digits from one that has been judged.
+            form = text.encode().translate(ZEROED)
+            if form in self._bad_forms and not is_above[index]:
+                continue
+            if rule := self.shape.excuse(text, cells := self.shape.cells(text)):
+                rules[rule].append(index)
+            elif self.shape.is_other_header(cells):
+                raise BrokenRecord(int(starts[index]), ANOTHER_TABLE)
+            elif not self.shape.could_be_header(cells):
+                self._bad_forms.add(form)
+        return self._filter_by_rule(records, rules)
+
+    def _filter_by_rule(self, records: Numbers, rules: Mapping[str, list[int]]) -> Mask:
+        filtered = np.zeros(len(records), np.bool_)
+        for rule, found in rules.items():
+            filtered[found] = True
+            self._filter(records[found], rule)
+        return filtered
 
     def _filter(self, records: Numbers, rule: str) -> None:
         if len(records):
@@ -171,7 +182,11 @@ class Block:
 
     def _cell_reason(self, name: str, fault: str) -> Reason:
         heading, position = self.shape.headings[name], self.shape.header.found[name]
-        return lambda cells: f"{heading}: {cells[position].strip()[:60]!r} {fault}"
+
+        def describe(cell: str) -> str:
+            return f"{heading}: {cell.strip()[:60]!r} {fault}"
+
+        return lambda cells: recode(pc.list_element(cells, position), describe)
 
     def _check_encoding(self, cells: dict[str, Cells]) -> None:
         """Bytes that are not UTF-8 have been replaced, which must not pass in a used text."""
@@ -184,9 +199,6 @@ class Block:
                 if is_damaged and mark not in self.records.data:
                     row = int(as_mask(pc.match_substring(decoded(values), REPLACEMENT)).argmax())
                     raise WrongCell(row, f"{self.shape.headings[name]} {NOT_UTF8}")
-
-    def _text(self, start: int, stop: int) -> str:
-        return self.records.data[start:stop].decode(errors="replace").rstrip("\r\n")
 
     def _records_of(self, rows: Numbers) -> Numbers:
         rows_above = self._gone - np.arange(len(self._gone))
@@ -204,12 +216,14 @@ class Block:
 
 
 def _fixed(reason: str) -> Reason:
-    return lambda _: reason
+    return lambda cells: pa.repeat(reason, len(cells))
 
 
-@cache
-def _miscounted(found: int, expected: int) -> str:
-    return f"{found} field{'' if found == 1 else 's'}, expected {expected}"
+def _miscounted(expected: int) -> Reason:
+    def describe(found: int) -> str:
+        return f"{found} field{'' if found == 1 else 's'}, expected {expected}"
+
+    return lambda cells: recode(cells.value_lengths(), describe)
 
 
 def _compacted(batch: pa.RecordBatch) -> pa.RecordBatch:

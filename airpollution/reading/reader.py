@@ -11,7 +11,7 @@ from itertools import repeat
 import numpy as np
 import pyarrow as pa
 
-from airpollution.arrays import Numbers, categorical
+from airpollution.arrays import Numbers, categorical, numbers
 from airpollution.errors import InputError
 from airpollution.job import LAYOUT_KEY
 from airpollution.layout import DateOrder, Layout
@@ -247,8 +247,8 @@ class Task:
             for owner in np.flatnonzero(counts):
                 tallies[owner].add_filtered(rule, int(counts[owner]))
         if block.account.rejected:
-            lines, reasons, texts = zip(*sorted(block.account.rejected), strict=True)
-            whose = owners(np.array(lines))
+            lines, reasons, texts = pa.concat_tables(block.account.rejected).sort_by("line").columns
+            whose = owners(lines := numbers(lines))
             earlier = np.array([tally.lines for tally in tallies]) - bounds[:-1]
             columns = [np.array(indices)[whose], lines + earlier[whose] + 1, reasons, texts]
             self.on_rejects(pa.table(columns, schema=REJECT_PART))

@@ -13,8 +13,10 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from airpollution.arrays import Mask, Numbers
+from airpollution.arrays import Mask, Numbers, as_text, texts_from
 from airpollution.reading.limits import MAX_RECORD_BYTES, RECORD_TOO_LONG
 
 QUOTE, LF, CR = b'"\n\r'
@@ -160,7 +162,7 @@ class Records:
     @cached_property
     def line_starts(self) -> Numbers:
         """The offset of each line, and of the end."""
-        return np.concatenate(([0], np.flatnonzero(_line_ends(self.data)) + 1))
+        return np.flatnonzero(np.concatenate(([True], _line_ends(self.data))))
 
     @cached_property
     def first_lines(self) -> Numbers:
@@ -186,3 +188,9 @@ class Records:
         """Where these records begin, and where they stop, after their line ends."""
         firsts = self.first_lines
         return self.line_starts[firsts[records]], self.line_starts[firsts[records + 1]]
+
+    def texts(self, records: Numbers) -> pa.Array:
+        """These records, which are in order, without their line ends."""
+        bounds = np.column_stack(self.spans(records)).ravel().astype(np.int32)
+        with_gaps = texts_from(np.frombuffer(self.data, np.uint8), bounds)
+        return pc.ascii_rtrim(as_text(with_gaps.take(np.arange(0, len(bounds), 2))), "\r\n")

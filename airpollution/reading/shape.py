@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from airpollution.distinct import is_in_runs
 from airpollution.evidence import Answer, Evidence
@@ -102,6 +103,12 @@ class Shape:
         if '"' not in text:
             return text.split(self.separator)
         return next(csv.reader([text], delimiter=self.separator))
+
+    def cells_of(self, texts: pa.Array) -> pa.ListArray:
+        """The fields of many records."""
+        if pc.match_substring(texts, '"').true_count:
+            return pa.array(map(self.cells, texts.to_pylist()), pa.list_(pa.string()))
+        return pc.split_pattern(texts, self.separator)
 
     def could_be_header(self, cells: list[str]) -> bool:
         return len(cells) == self.width and not any(map(is_number, cells))
