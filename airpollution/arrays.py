@@ -81,6 +81,12 @@ def categorical(indices: Any, values: pa.Array) -> pa.DictionaryArray:
     return pa.DictionaryArray.from_arrays(indices, distinct.dictionary, safe=False)
 
 
+def renumbered(ids: Numbers) -> tuple[Numbers, Numbers]:
+    """The numbers that occur, in order, and each row's position among them. They must be small."""
+    occurs = np.bincount(ids) > 0
+    return np.flatnonzero(occurs), (np.cumsum(occurs, dtype=np.int32) - 1).take(ids)
+
+
 def constant(text: str, length: int) -> pa.DictionaryArray:
     """A categorical column that holds one value throughout."""
     return categorical(np.zeros(length, np.int32), pa.array([text], pa.string()))

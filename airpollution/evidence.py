@@ -78,6 +78,11 @@ class Header:
         self.evidence.note_look()
         return self._columns[position] if self._sample else ()
 
+    def distinct(self, *positions: int) -> int:
+        """How many of the sample's rows differ in these columns."""
+        rows = zip(*map(self.cells, positions), strict=True)
+        return len(set(rows)) if positions else min(len(self.sample), 1)
+
     def heading(self, column: str) -> str:
         """How the file spells a declared column."""
         return self.names[self.found[column]]

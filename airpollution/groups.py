@@ -9,7 +9,7 @@ from functools import reduce
 import numpy as np
 import pyarrow as pa
 
-from airpollution.arrays import Numbers, categorical, numbers
+from airpollution.arrays import Numbers, categorical, numbers, renumbered
 from airpollution.distinct import encoded
 
 SMALL = 4096
@@ -85,10 +85,8 @@ def _categories(key: pa.DictionaryArray) -> Groups:
     distinct, ids = _numbered(values), numbers(indices)
 
     def keys_of(found: Numbers) -> list[pa.Array]:
-        used = np.flatnonzero(np.bincount(found))
-        places = np.zeros(distinct.size, np.int32)
-        places[used] = np.arange(len(used))
-        return [categorical(places.take(found), distinct.keys_of(used)[0])]
+        used, places = renumbered(found)
+        return [categorical(places, distinct.keys_of(used)[0])]
 
     return Groups(distinct.ids.take(ids), distinct.size, keys_of)
 

@@ -111,20 +111,16 @@ def owner_columns(
     return places
 
 
-def _distinct(header: Header, *places: int) -> int:
-    return len(set(zip(*map(header.cells, places), strict=True))) or min(len(header.sample), 1)
-
-
 @question
 def _has_repeats(header: Header, *keys: int) -> bool:
-    return 3 * _distinct(header, *keys) <= 2 * len(header.sample)
+    return 3 * header.distinct(*keys) <= 2 * len(header.sample)
 
 
 @question
 def _tells_apart(header: Header, at: int, *keys: int) -> bool:
     """A name recurs on every date, where the weather in words does not."""
-    names, before = _distinct(header, at), _distinct(header, *keys)
-    after = _distinct(header, at, *keys)
+    names, before = header.distinct(at), header.distinct(*keys)
+    after = header.distinct(at, *keys)
     return 2 * after >= names * before and 10 * after >= 9 * len(header.sample)
 
 

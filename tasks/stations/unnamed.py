@@ -48,5 +48,4 @@ def check_one_site(header: Header, keys: Iterable[Column]) -> None:
 
 @question
 def _has_rival_rows(header: Header, *keys: int) -> bool:
-    distinct_keys = set(zip(*map(header.cells, keys), strict=True))
-    return 0 < 2 * len(distinct_keys) <= len(set(map(tuple, header.sample)))
+    return 0 < 2 * header.distinct(*keys) <= len(set(map(tuple, header.sample)))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
-from airpollution.arrays import categorical, constant, decoded, whole
+from airpollution.arrays import categorical, constant, decoded, renumbered, whole
 from airpollution.fold import Fold
 from airpollution.groups import group
 from airpollution.job import Job
@@ -101,12 +101,9 @@ def _with_countries(rows: pa.Table) -> pa.RecordBatch:
     """Say which country each row is about. Each place is looked up once."""
     columns = {name: whole(rows[name]) for name in rows.column_names}
     groups = group([columns.pop(name) for name in _ABOUT_PLACE], len(rows))
-    present = groups.present()
+    present, numbers = renumbered(groups.ids)
     keys = (decoded(key).to_pylist() for key in groups.keys_of(present))
     places = pa.Table.from_pylist(list(map(_place, *keys)), _PLACES)
-    place_of_group = np.zeros(groups.size, np.int32)
-    place_of_group[present] = np.arange(len(present))
-    numbers = place_of_group.take(groups.ids)
     columns |= {name: categorical(numbers, whole(places[name])) for name in _PLACES.names}
     return pa.record_batch(columns)
 
